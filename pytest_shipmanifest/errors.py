@@ -1,0 +1,52 @@
+"""The errors that reach users as one line, never as a traceback."""
+
+from collections.abc import Iterable
+
+
+class Refused(Exception):
+    """A deliberate refusal. The message says why."""
+
+
+class Unsupported(Exception):
+    """An implementation leaves this decision to its caller."""
+
+
+class Crashed(Exception):
+    """An implementation died, hung or broke the protocol."""
+
+
+class SetupError(Refused):
+    """The settings, the options or the machine keep a run from starting."""
+
+
+class Unreadable(Refused):
+    """A file that cannot be read, with the cause and, where there is one, its line."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.line = line
+
+    def at(self, path: str) -> str:
+        return f"{place(path, self.line)}: {self.cause}"
+
+
+def place(path: str, line: int | None) -> str:
+    return path if line is None else f"{path}:{line}"
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> str:
+    """Say that `name` is no known `kind`, and name the nearest one that is."""
+    from difflib import get_close_matches
+
+    choices = {str(choice).lower(): choice for choice in known}
+    nearest = get_close_matches(str(name).lower(), choices, n=1, cutoff=0)
+    hint = f"; the nearest is {choices[nearest[0]]!r}" if nearest else ""
+    return f"unknown {kind} {name!r}{hint}"
+
+
+def printable(text: str) -> str:
+    """Spell out line breaks and control characters, so that a repo's text stays text."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,139 @@
+"""A repo's settings, and where its documents are when it has none."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pytest_shipmanifest.documents import files, packaged, schema
+from pytest_shipmanifest.errors import SetupError, Unreadable
+
+SETTINGS_FILE = "shipmanifest.toml"
+PYPROJECT = "pyproject.toml"
+
+
+class Documents(NamedTuple):
+    """Paths from the repo's root. `contract` is None in a layout that does not ship one."""
+
+    workflow: str
+    contract: str | None
+    discipline: str
+    wrapper: str
+
+
+OUR_LAYOUT = Documents(
+    "docs/ship/ship-tasks.md",
+    "docs/ship/SHIP-MANIFEST.md",
+    "docs/ship/EXECUTION-DISCIPLINE.md",
+    ".agents/skills/ship-tasks/SKILL.md",
+)
+LAYOUTS = {
+    "the default layout": OUR_LAYOUT,
+    "the CyberOS layout": Documents(
+        "modules/cuo/chief-technology-officer/workflows/ship-tasks.md",
+        "modules/skill/contracts/task/SHIP-MANIFEST.md",
+        "modules/cuo/EXECUTION-DISCIPLINE.md",
+        "tools/install/plugin/skills/ship-tasks/SKILL.md",
+    ),
+    "the installed CyberOS layout": Documents(
+        ".cyberos/cuo/ship-tasks.md",
+        None,
+        ".cyberos/cuo/EXECUTION-DISCIPLINE.md",
+        ".cyberos/plugin/skills/ship-tasks/SKILL.md",
+    ),
+}
+
+
+class Settings(NamedTuple):
+    source: str | None  # the file that they came from
+    documents: Documents
+    documents_source: str
+    profiles: Sequence[str] = ()
+    implementations: Sequence[str] | None = None
+    installer: str | None = None
+    baseline: str | None = None
+    cases: str | None = None
+    timeout: float = 10
+    startup_timeout: float = 20
+    installer_timeout: float = 120
+    sentences: Mapping[str, str] = {}
+    waivers: Mapping[str, str] = {}
+
+
+def choose_root(named: str | None, folder: str) -> str:
+    """The repo that an option names, from `folder`; with no option, the one around `folder`."""
+    if named is None:
+        return find_root(folder)
+    return os.path.abspath(os.path.join(folder, os.path.expanduser(named)))
+
+
+def find_root(start: str) -> str:
+    """The nearest folder, from `start` upward, that looks like a repo; else `start`."""
+    folder = start = os.path.abspath(start)
+    while True:
+        signs = (os.path.join(folder, sign) for sign in (SETTINGS_FILE, "docs/tasks", ".git"))
+        if any(map(os.path.exists, signs)) or _pyproject_has_settings(folder):
+            return folder
+        if folder == os.path.dirname(folder):
+            return start
+        folder = os.path.dirname(folder)
+
+
+def load(root: str) -> Settings:
+    source, table = _read_table(root)
+    if table and (faults := schema.faults(table, packaged.schema("settings"))):
+        raise SetupError(f"{source}: {faults[0]}")
+    named = table.pop("documents", {})
+    for role, path in named.items():
+        named[role] = path = os.path.normpath(path.replace("\\", "/")).replace(os.sep, "/")
+        if os.path.isabs(path) or path.split("/")[0] == "..":
+            raise SetupError(f"{source}: documents.{role}: give a path inside the repo, not {path}")
+    layout_name, layout = _layout(root)
+    documents_source = source if source and named else layout_name
+    return Settings(source, layout._replace(**named), documents_source, **table)
+
+
+def awaits_cyberos(root: str) -> bool:
+    """Whether this is a checkout of a repo that installs CyberOS, made before installing it."""
+    try:
+        ignored = files.read_bytes(os.path.join(root, ".gitignore"))
+    except Unreadable:
+        return False
+    listed = re.search(rb"(?m)^(?:\xef\xbb\xbf)?(?:\*\*)?/?\.cyberos(?:/\**)?\s*$", ignored)
+    return bool(listed) and not os.path.exists(os.path.join(root, ".cyberos"))
+
+
+def _layout(root: str) -> tuple[str, Documents]:
+    for name, layout in LAYOUTS.items():
+        if os.path.exists(os.path.join(root, layout.workflow)):
+            return name, layout
+    return next(iter(LAYOUTS.items()))
+
+
+def _pyproject_has_settings(folder: str) -> bool:
+    # A search, not a parse: a broken pyproject.toml that says nothing to us must not stop us.
+    try:
+        data = files.read_bytes(os.path.join(folder, PYPROJECT))
+    except Unreadable:
+        return False
+    table = rb"""(?m)^[^#\n=]*\btool["' ]*\.["' ]*shipmanifest\b(?!-)|^\s*shipmanifest *= *\{"""
+    return b"shipmanifest" in data and bool(re.search(table, data))
+
+
+def _read_table(root: str) -> tuple[str | None, dict[str, Any]]:
+    in_pyproject = _pyproject_has_settings(root)
+    own_file = os.path.lexists(os.path.join(root, SETTINGS_FILE))
+    if in_pyproject and own_file:
+        raise SetupError(f"both {SETTINGS_FILE} and {PYPROJECT} hold settings; keep one")
+    if not (in_pyproject or own_file):
+        return None, {}
+    import tomllib
+
+    source = PYPROJECT if in_pyproject else SETTINGS_FILE
+    try:
+        table = tomllib.loads(files.read_text(os.path.join(root, source)))
+    except Unreadable as error:
+        raise SetupError(error.at(source)) from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SetupError(f"{source}: not valid TOML: {error}") from None
+    return source, table.get("tool", {}).get("shipmanifest", {}) if in_pyproject else table
