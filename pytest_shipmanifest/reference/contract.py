@@ -1,0 +1,32 @@
+"""The facts that ship-manifest@1 fixes."""
+
+from typing import NamedTuple
+
+MANIFEST_VERSION = "ship-manifest@1"
+STEPS = range(1, 32)
+STEP_STATUSES = ("pending", "done", "failed", "skipped-conditional")
+RESOLVED = ("done", "skipped-conditional")
+
+TASKS_FOLDER = "docs/tasks"
+STATE_FOLDER = "docs/tasks/.workflow"
+IGNORE_FILE = "docs/tasks/.workflow/.gitignore"
+MANIFEST_SUFFIX = ".ship.json"
+
+READY = "ready_to_implement"
+TASK_STATUSES = (
+    *("draft", READY, "implementing", "ready_to_review", "reviewing", "ready_to_test", "testing"),
+    *("done", "on_hold", "closed", "cannot_reproduce", "duplicate"),
+)
+
+
+class Gate(NamedTuple):
+    name: str
+    steps: tuple[int, int]
+    proven_by: tuple[str, ...]  # the task statuses that show a human approved
+
+
+GATES = (
+    Gate("review_approval", (19, 20), ("ready_to_test", "testing", "done")),
+    Gate("final_acceptance", (30, 31), ("done",)),
+)
+GATE_AT = {step: gate for gate in GATES for step in gate.steps}

@@ -1,0 +1,95 @@
+"""A manifest, and the changes that a run makes to one. Every change returns a new manifest."""
+
+from collections import Counter
+from typing import Any
+
+from pytest_shipmanifest.documents import packaged, schema
+from pytest_shipmanifest.documents.schema import Fault
+from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, RESOLVED, STEPS
+
+Manifest = dict[str, Any]
+Step = dict[str, Any]
+
+NO_GATE = {"gate": None, "requested_at": None}
+
+
+def validate(value: object) -> list[Fault]:
+    """Every way in which `value` breaks the schema (M1)."""
+    return schema.faults(value, packaged.schema("ship-manifest"))
+
+
+def contradictions(manifest: Manifest, task_id: str) -> list[Fault]:
+    """Why a manifest that fits the schema still cannot be trusted (M5)."""
+    found = []
+    if manifest["task_id"] != task_id:
+        found.append(Fault(("task_id",), f"is {manifest['task_id']}, but the file is {task_id}'s"))
+    listed: Counter[int] = Counter()
+    for position, step in enumerate(manifest["steps"]):
+        listed[step["index"]] += 1
+        if listed[step["index"]] == 2:
+            found.append(Fault(("steps", position, "index"), f"{step['index']} is listed twice"))
+        if (step["artefact_path"] is None) != (step["artefact_sha256"] is None):
+            problem = "must be null exactly when artefact_path is"
+            found.append(Fault(("steps", position, "artefact_sha256"), problem))
+    return found
+
+
+def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) -> Manifest:
+    return {
+        "manifest_version": MANIFEST_VERSION,
+        "task_id": task_id,
+        "task_file": task_file,  # not in the contract; CyberOS's Node tool needs it
+        "task_sha256": task_sha256,
+        "workflow_version": version,
+        "started_at": now,
+        "updated_at": now,
+        "current_step": 1,
+        "routed_back_count": 0,
+        "steps": [],
+        "hitl": dict(NO_GATE),
+    }
+
+
+def resolved(manifest: Manifest) -> dict[int, Step]:
+    """The done and skipped steps, in order of index."""
+    steps = sorted(manifest["steps"], key=lambda step: step["index"])
+    return {int(step["index"]): step for step in steps if step["status"] in RESOLVED}
+
+
+def with_step(manifest: Manifest, step: Step) -> Manifest:
+    """Record a step. Later steps were built on what it replaces, so they become pending."""
+    index, path = step["index"], step["artefact_path"]
+    proven = resolved(manifest)
+    for earlier, entry in proven.items():
+        rewritten = entry["artefact_sha256"] != step["artefact_sha256"]
+        if earlier < index and path and entry["artefact_path"] == path and rewritten:
+            raise Refused(
+                f"step {earlier} recorded {path} with other bytes, and would be stale at every "
+                f"resume; give step {index} a file of its own"
+            )
+    outcome = ("status", "artefact_path", "artefact_sha256")
+    if not (index in proven and all(proven[index][name] == step[name] for name in outcome)):
+        manifest = pending_from(manifest, index + 1)
+    steps = {entry["index"]: entry for entry in manifest["steps"]}
+    steps[index] = steps.get(index, {}) | step
+    manifest = manifest | {"steps": [steps[number] for number in sorted(steps)]}
+    unresolved = set(STEPS) - resolved(manifest).keys()
+    return manifest | {"current_step": min(unresolved, default=STEPS[-1]), "hitl": dict(NO_GATE)}
+
+
+def pending_from(manifest: Manifest, first: int) -> Manifest:
+    """Withdraw the proof of `first` and every later step. Their entries stay, as history."""
+    steps = [
+        step | {"status": "pending"} if step["index"] >= first else step
+        for step in manifest["steps"]
+    ]
+    return manifest | {"steps": steps}
+
+
+def restarted(manifest: Manifest, **changes: object) -> Manifest:
+    return pending_from(manifest, 1) | {"current_step": 1, "hitl": dict(NO_GATE)} | changes
+
+
+def routed_back(manifest: Manifest) -> Manifest:
+    return restarted(manifest, routed_back_count=manifest["routed_back_count"] + 1)

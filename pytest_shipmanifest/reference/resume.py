@@ -1,0 +1,129 @@
+"""Where a run goes on, decided from a trusted manifest and what is on disk now."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from pytest_shipmanifest.documents import files, frontmatter
+from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.reference.contract import GATE_AT, STEPS, TASK_STATUSES
+from pytest_shipmanifest.reference.manifest import Manifest, resolved
+from pytest_shipmanifest.reference.workflow import Workflow
+
+# From paths to the digest of each, or to why it has none.
+Hasher = Callable[[Iterable[str]], Mapping[str, str | Unreadable]]
+
+
+class Plan(NamedTuple):
+    action: Literal["run", "needs_human", "complete"]
+    step: int | None
+    stale_from: int | None
+    gate: str | None
+    line: str
+    task_changed: bool = False
+    invalid_from: int | None = None  # the first step whose proof must be withdrawn
+
+    def reply(self) -> dict[str, object]:
+        names = ("action", "step", "stale_from", "gate", "line")
+        return {name: getattr(self, name) for name in names}
+
+
+class TaskFile(NamedTuple):
+    """A task file's bytes, and its status if that can be read."""
+
+    data: bytes
+    status: str | None
+    status_line: int
+
+    @classmethod
+    def of(cls, data: bytes) -> "TaskFile":
+        try:
+            fields = frontmatter.fields(files.decode(data))
+            status = frontmatter.text_field(fields, "status")
+        except Unreadable:
+            return cls(data, None, 0)
+        return cls(data, status, fields.lines.get("status", 0))
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def with_status(self, status: str) -> bytes:
+        """The same bytes, but for the status value."""
+        lines = self.data.splitlines(keepends=True)[: self.status_line - 1]
+        value = self.data.index(b":", sum(map(len, lines)))
+        old = (self.status or "").encode()
+        return self.data[:value] + self.data[value:].replace(old, status.encode(), 1)
+
+    def matches(self, pin: str) -> bool:
+        """Whether this is the pinned file, at this or another point of its lifecycle (R5)."""
+        if self.sha256 == pin:
+            return True
+        others = map(self.with_status, TASK_STATUSES if self.status else ())
+        return any(hashlib.sha256(other).hexdigest() == pin for other in others)
+
+
+def needs_human(task_id: str, why: str) -> Plan:
+    return Plan("needs_human", None, None, None, f"resume {task_id}: needs_human: {why}")
+
+
+def from_the_top(task_id: str, why: str, workflow: Workflow) -> Plan:
+    line = f"resume {task_id}: {why}, starting at step 1/31 ({workflow.skill(1)})"
+    return Plan("run", 1, None, None, line)
+
+
+def version_conflict(manifest: Manifest, workflow: Workflow) -> str | None:
+    pinned = manifest["workflow_version"]
+    if workflow.version == pinned:
+        return None
+    return f"the run began under workflow_version {pinned}, and the workflow is {workflow.version}"
+
+
+def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hasher) -> Plan:
+    """Rulings R3 to R10 and G1 to G3, in their order of precedence."""
+    task_id = manifest["task_id"]
+    if conflict := version_conflict(manifest, workflow):
+        return needs_human(task_id, conflict)
+
+    def run_at(step: int, why: str, stale_from: int | None = None) -> Plan:
+        gate = GATE_AT[step].name if step in GATE_AT else None
+        line = (
+            f"resume {task_id}: {why}, continuing at step {step}/31 ({workflow.skill(step)}). "
+            f"routed_back_count={int(manifest['routed_back_count'])}"
+        )
+        return Plan("run", step, stale_from, gate, line)
+
+    if not task.matches(manifest["task_sha256"]):
+        why = "the task file has changed, so every step is stale"
+        return run_at(1, why, 1)._replace(task_changed=True, invalid_from=1)
+
+    proven = resolved(manifest)
+    artefacts = {i: step for i, step in proven.items() if step["artefact_path"] is not None}
+    digests = hash_all({step["artefact_path"] for step in artefacts.values()})
+    stale = {
+        index: step["artefact_path"]
+        for index, step in artefacts.items()
+        if digests[step["artefact_path"]] != step["artefact_sha256"]
+    }
+    first_stale = min(stale, default=None)
+
+    def counts(index: int) -> bool:
+        if index not in proven or index in stale:
+            return False
+        if index in GATE_AT:
+            return task.status in GATE_AT[index].proven_by
+        return proven[index]["status"] == "done" or workflow.may_skip(index)
+
+    step = next((index for index in STEPS if not counts(index)), None)
+    if step is None:
+        return Plan("complete", None, None, None, f"resume {task_id}: all 31 steps verified")
+    if step == first_stale:
+        digest = digests[stale[step]]
+        cause = digest.cause if isinstance(digest, Unreadable) else "its bytes have changed"
+        found = run_at(step, f"step {step} is stale ({stale[step]}: {cause})", step)
+    elif step == 1:
+        found = run_at(1, "no step is proven yet")
+    else:
+        hashed = len(artefacts) if not stale else sum(index < step for index in artefacts)
+        found = run_at(step, f"steps 1-{step - 1} verified ({hashed} artefacts, hashes OK)")
+    return found._replace(invalid_from=first_stale)

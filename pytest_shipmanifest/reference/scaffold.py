@@ -1,0 +1,53 @@
+"""The ignore file and the four documents."""
+
+import os
+
+from pytest_shipmanifest.documents import files, packaged
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.reference.contract import IGNORE_FILE
+from pytest_shipmanifest.settings import OUR_LAYOUT, Documents
+
+IGNORE_PATTERNS = (b"*.ship.json", b"*.ship.json.tmp.*")
+
+
+def with_patterns(existing: bytes) -> bytes:
+    """An ignore file's content, with the patterns added unless they are already in force."""
+    in_force: set[bytes] = set()
+    for line in existing.removeprefix(b"\xef\xbb\xbf").split(b"\n"):
+        if line.startswith(b"!"):
+            in_force.clear()  # it may undo what stands above it
+        in_force.add(line.removesuffix(b"\r").rstrip(b" "))
+    newline = b"\r\n" if b"\r\n" in existing else b"\n"
+    added = b"".join(pattern + newline for pattern in IGNORE_PATTERNS if pattern not in in_force)
+    unfinished = added and existing and not existing.endswith(b"\n")
+    return existing + (newline if unfinished else b"") + added
+
+
+def ignore_file(root: str) -> bool:
+    """Make git ignore manifests and their temporary files. True if that took a change."""
+    try:
+        existing = files.read_bytes(os.path.join(root, IGNORE_FILE))
+    except files.Missing:
+        existing = b""
+    except Unreadable as error:
+        raise Refused(error.at(IGNORE_FILE)) from None
+    if b"\0" in existing:
+        raise Refused(f"{IGNORE_FILE}: git cannot read UTF-16; save the file as UTF-8")
+    wanted = with_patterns(existing)
+    if wanted != existing:
+        store.write_atomic(root, IGNORE_FILE, wanted)
+    return wanted != existing
+
+
+def documents(root: str, paths: Documents) -> list[str]:
+    """Write those documents that the repo lacks, and return their paths."""
+    written = []
+    for ours, path in zip(OUR_LAYOUT, paths, strict=True):
+        if ours and path and not os.path.lexists(os.path.join(root, path)):
+            text = packaged.text(f"documents/{os.path.basename(ours)}")
+            for default, actual in zip(OUR_LAYOUT, paths, strict=True):
+                text = text.replace(default, actual) if default and actual else text
+            store.write_atomic(root, path, text.encode())
+            written.append(path)
+    return written

@@ -1,0 +1,156 @@
+"""Manifests and artefacts on disk."""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pytest_shipmanifest.documents import files
+from pytest_shipmanifest.documents.yamltext import MAX_DEPTH
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
+
+MAX_MANIFEST_BYTES = 2**20
+_WORTH_THREADS_BYTES = 16 * 2**20
+
+
+class Unparsable(Unreadable):
+    """The manifest was read, and is not JSON."""
+
+
+def manifest_path(task_id: str) -> str:
+    """The manifest's path from the repo's root."""
+    if not task_id.isprintable() or task_id[:1] in ("", ".") or {"/", "\\"} & set(task_id):
+        raise Refused(f"{task_id!r} cannot be a task id: it must be usable as a plain file name")
+    return f"{STATE_FOLDER}/{task_id}{MANIFEST_SUFFIX}"
+
+
+def task_ids(root: files.StrPath) -> list[str]:
+    """The tasks that have a manifest. Hidden and temporary files are not manifests."""
+    folder = os.path.join(root, STATE_FOLDER)
+    listed = os.listdir(folder) if os.path.isdir(folder) else []
+    found = (name for name in listed if name.endswith(MANIFEST_SUFFIX) and name[0] != ".")
+    return sorted(name.removesuffix(MANIFEST_SUFFIX) for name in found)
+
+
+def read(path: files.StrPath) -> Any:
+    """The JSON in a manifest file. Raises `Missing`, `Unparsable` or another `Unreadable`."""
+    data = files.read_bytes(path, MAX_MANIFEST_BYTES)
+    too_deep = Unparsable(f"it is nested deeper than the limit of {MAX_DEPTH}")
+    try:
+        value = json.loads(files.decode(data))
+    except Unreadable as error:
+        raise Unparsable(error.cause, error.line) from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        cause = getattr(error, "msg", error)
+        raise Unparsable(f"not valid JSON: {cause}", getattr(error, "lineno", None)) from None
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        nested = (x.values() if type(x) is dict else x for x in level if type(x) in (dict, list))
+        level = [inner for members in nested for inner in members]
+    if level:
+        raise too_deep
+    return value
+
+
+def save(root: files.StrPath, task_id: str, manifest: object) -> None:
+    data = json.dumps(manifest, indent=2).encode() + b"\n"
+    if len(data) > MAX_MANIFEST_BYTES:
+        raise Refused(f"the manifest would pass the limit of {MAX_MANIFEST_BYTES // 2**20} MiB")
+    write_atomic(root, manifest_path(task_id), data)
+
+
+def write_atomic(root: files.StrPath, path: str, data: bytes) -> None:
+    """After a crash at any point, the file is whole: the old one or the new one."""
+    final = os.path.join(root, path)
+    temporary = f"{final}.tmp.{os.urandom(6).hex()}"
+    with changing(root, path):
+        os.makedirs(os.path.dirname(final), exist_ok=True)
+        try:
+            with open(temporary, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(temporary, final)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                os.unlink(temporary)
+            raise
+    _sync_folder(os.path.dirname(final))
+
+
+def delete(root: files.StrPath, task_id: str) -> None:
+    path = manifest_path(task_id)
+    with changing(root, path), contextlib.suppress(FileNotFoundError):
+        os.unlink(os.path.join(root, path))
+
+
+def set_aside(root: files.StrPath, task_id: str) -> str:
+    """Move a manifest to where `*.ship.json` still hides it and nothing takes it for a run."""
+    aside = f"{STATE_FOLDER}/.set-aside/{task_id}.{os.urandom(4).hex()}{MANIFEST_SUFFIX}"
+    with changing(root, aside):
+        os.makedirs(os.path.dirname(os.path.join(root, aside)), exist_ok=True)
+        os.replace(os.path.join(root, manifest_path(task_id)), os.path.join(root, aside))
+    return aside
+
+
+@contextlib.contextmanager
+def changing(root: files.StrPath, path: str) -> Iterator[None]:
+    """Guard a change to `path`: it stays in the repo, and a failure is a refusal."""
+    if not files.is_inside(root, os.path.dirname(path)):
+        raise Refused(f"cannot write {path}: its folder leads out of the repo")
+    try:
+        yield
+    except OSError as error:
+        raise Refused(f"cannot write {path}: {files.describe(error)}") from None
+
+
+def hash_all(root: files.StrPath, paths: Iterable[str]) -> dict[str, str | Unreadable]:
+    """The SHA-256 of each file's raw bytes, or why it has none."""
+    found: dict[str, str | Unreadable] = {}
+    sizes = {}
+    folder_is_inside: dict[str, bool] = {}
+    for path in paths:
+        full = os.path.join(root, path)
+        try:
+            size = files.size_of(full)
+            folder = full if os.path.islink(full) else os.path.dirname(full)
+            if folder not in folder_is_inside:
+                folder_is_inside[folder] = files.is_inside(root, folder)
+            if not folder_is_inside[folder]:
+                raise Unreadable("it leads out of the repo")
+            sizes[path] = size
+        except Unreadable as error:
+            found[path] = error
+    readable = [os.path.join(root, path) for path in sizes]
+    if sum(sizes.values()) < _WORTH_THREADS_BYTES:
+        return found | dict(zip(sizes, map(_digest, readable), strict=True))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+        return found | dict(zip(sizes, pool.map(_digest, readable), strict=True))
+
+
+def _digest(path: str) -> str | Unreadable:
+    digest = hashlib.sha256()
+    try:
+        with open(path, "rb", buffering=0) as file:
+            while chunk := file.read(2**18):
+                digest.update(chunk)
+    except OSError as error:
+        return Unreadable(files.describe(error))
+    return digest.hexdigest()
+
+
+def _sync_folder(folder: str) -> None:
+    # The rename has happened by now, and not every system can sync a folder.
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
