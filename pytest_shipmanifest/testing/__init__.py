@@ -1,0 +1,1 @@
+"""Scratch repos, manifests and damage: what the case player and downstream tests both use."""
