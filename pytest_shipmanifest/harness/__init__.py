@@ -1,0 +1,1 @@
+"""Drives an implementation through cases, black-box, as a child process."""

@@ -1,0 +1,71 @@
+"""Holding an answer to what a case expects of it."""
+
+from typing import Any
+
+from pytest_shipmanifest.documents.schema import shown
+
+
+class Mismatch(Exception):
+    def __init__(self, expected: str, got: str) -> None:
+        super().__init__(f"expected {expected}; got {got}")
+        self.expected = expected
+        self.got = got
+
+
+def alternatives(expect: Any) -> list[dict[str, Any]]:
+    """An expectation is a mapping of fields, or a list of such of which one must hold."""
+    options = expect if isinstance(expect, list) else [expect or {}]
+    if not options or not all(isinstance(option, dict) for option in options):
+        raise ValueError("`expect` takes a mapping of fields, or a list of such mappings")
+    return options
+
+
+def require(reply: dict[str, Any], expect: Any) -> None:
+    """A refusal meets only an alternative that has `refused: true`."""
+    options = alternatives(expect)
+    refusal = reply.get("refused")
+    for option in options:
+        if option.get("refused", False) != (refusal is not None):
+            continue
+        if all(meets(reply.get(name), want) for name, want in option.items() if name != "refused"):
+            return
+    asked = dict.fromkeys(name for option in options for name in option if name != "refused")
+    got = describe({name: reply.get(name) for name in asked}) if asked else "no refusal"
+    expected = ", or ".join(describe(option) or "no refusal" for option in options)
+    raise Mismatch(expected, got if refusal is None else f"a refusal: {refusal}")
+
+
+def meets(value: Any, want: Any) -> bool:
+    """Equality, in which `true` is not 1; or one of `one_of`, `mentions` and `any_order`."""
+    match want:
+        case {"one_of": choices}:
+            return any(meets(value, choice) for choice in choices)
+        case {"mentions": word}:
+            texts = value if isinstance(value, list) else [value]
+            return any(isinstance(text, str) and word in text for text in texts)
+        case {"any_order": items}:
+            return isinstance(value, list) and meets(sorted(value, key=str), sorted(items, key=str))
+        case dict():
+            same_keys = isinstance(value, dict) and value.keys() == want.keys()
+            return same_keys and all(meets(value[key], want[key]) for key in want)
+        case list():
+            same_length = isinstance(value, list) and len(value) == len(want)
+            return same_length and all(map(meets, value, want))
+    return bool(value == want) and isinstance(value, bool) == isinstance(want, bool)
+
+
+def describe(fields: dict[str, Any]) -> str:
+    return ", ".join(_described(name, value) for name, value in fields.items())
+
+
+def _described(name: str, value: Any) -> str:
+    match value:
+        case True if name == "refused":
+            return "a refusal"
+        case {"one_of": choices}:
+            return f"{name}=" + "|".join(map(shown, choices))
+        case {"mentions": word}:
+            return f"{name} naming {word}"
+        case {"any_order": items}:
+            return f"{name}={shown(items, 200)} in any order"
+    return f"{name}={shown(value, 200)}"

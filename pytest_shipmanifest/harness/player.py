@@ -1,0 +1,147 @@
+"""Plays one case against one implementation."""
+
+import inspect
+import os
+import shutil
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+
+from pytest_shipmanifest.checks.api import NotRun
+from pytest_shipmanifest.errors import Crashed, unknown
+from pytest_shipmanifest.harness import expectation, protocol
+from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.expectation import Mismatch
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
+
+
+class Answerer(Protocol):
+    @property
+    def ops(self) -> frozenset[str]: ...
+
+    def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message: ...
+
+    def take_stderr(self) -> str: ...
+
+
+class Outcome(NamedTuple):
+    kind: Literal["passed", "failed", "crashed", "not-run"]
+    message: str = ""
+    details: tuple[tuple[str, str], ...] = ()
+    moves_played: int = 0
+    excusable: bool = True  # False where the fault is in the set-up, not in an answer
+
+
+class Scene:
+    """One playing of a case, in a scratch folder.
+
+    A move that is named after an op sends its arguments, and holds the reply to `expect`.
+    A profile whose cases need files subclasses this, with a method for each move in `MOVES`.
+    """
+
+    MOVES: ClassVar[frozenset[str]] = frozenset()
+
+    def __init__(self, subject: Answerer, root: str) -> None:
+        self.subject = subject
+        self.root = root
+
+    def given(self) -> None:
+        """Set the scene. A subclass takes the fields of the case's `given` as keywords."""
+        os.mkdir(self.root)
+
+    def perform(self, verb: str, arguments: dict[str, Any]) -> None:
+        if verb in self.MOVES:
+            getattr(self, verb)(**arguments)
+        else:
+            request = {name: value for name, value in arguments.items() if name != "expect"}
+            reply = self.ask(verb, {"root": self.root} | request)
+            expectation.require(reply, arguments.get("expect"))
+
+    def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
+        """A reply or a refusal. Anything else is raised."""
+        reply = self.subject.ask(op, request, file_size_limit)
+        if reply.get("crashed") is not None:
+            raise Crashed(f"`{op}` crashed: {reply['crashed']}")
+        if reply.get("unsupported") is not None:
+            raise NotRun(f"it leaves this to its caller: {reply['unsupported']}")
+        return reply
+
+    @classmethod
+    def proofread(cls, case: Case) -> None:
+        """Raise `ValueError` for a misspelt name: a case that has one could pass unjudged."""
+        _require_keywords("given", case.given, cls.given)
+        for verb, arguments in case.moves:
+            if verb in cls.MOVES:
+                _require_keywords(verb, arguments, getattr(cls, verb))
+            elif verb in protocol.ops():
+                _require_known(verb, arguments, ["expect", *protocol.fields(verb, "request")])
+            else:
+                raise ValueError(unknown("move", verb, [*cls.MOVES, *protocol.ops()]))
+            for option in expectation.alternatives(arguments.get("expect")):
+                if option:
+                    _require_known("expect", option, ["refused", *protocol.fields(verb, "reply")])
+        if not ops_needed(case):
+            raise ValueError("it asks the implementation nothing")
+
+
+def ops_needed(case: Case) -> set[str]:
+    return {verb for verb, _ in case.moves} & set(protocol.ops())
+
+
+def play(case: Case, subject: Answerer, scene_type: type[Scene], root: str) -> Outcome:
+    """`root` must not exist yet. It is kept only if the case fails there."""
+    if missing := ops_needed(case) - subject.ops:
+        return Outcome("not-run", f"it does not offer `{min(missing)}`")
+    subject.take_stderr()
+    scene = scene_type(subject, root)
+    played = 0
+    evidence: list[tuple[str, str]] = []
+    try:
+        scene.given(**case.given)
+        for verb, arguments in case.moves:
+            played += 1
+            scene.perform(verb, arguments)
+        outcome = Outcome("passed")
+    except NotRun as reason:
+        outcome = Outcome("not-run", str(reason))
+    except Mismatch as mismatch:
+        outcome = Outcome("failed", f"`{case.moves[played - 1][0]}`: {mismatch}")
+        evidence = [("expected", mismatch.expected), ("got", mismatch.got)]
+    except (GivenUp, NotStarted) as error:
+        outcome = Outcome("crashed", str(error), excusable=False)
+    except Crashed as error:
+        outcome = Outcome("crashed", str(error))
+        evidence = [("got", str(error))]
+    except Exception as error:
+        message = f"the case ({case.source}) cannot be played: {error}"
+        outcome = Outcome("crashed", message, excusable=False)
+    if not evidence:
+        shutil.rmtree(root, ignore_errors=True)
+        return outcome
+    details = [
+        ("given", expectation.describe(case.given)),
+        ("played", _transcript(case, played)),
+        *evidence,
+        ("stderr", subject.take_stderr()),
+        ("scratch", root if os.path.isdir(root) and os.listdir(root) else ""),
+    ]
+    return outcome._replace(details=tuple(d for d in details if d[1]), moves_played=played)
+
+
+def _transcript(case: Case, played: int) -> str:
+    said = []
+    for verb, arguments in case.moves[:played]:
+        sent = {key: value for key, value in arguments.items() if key not in ("expect", "leaves")}
+        said.append(f"{verb}({expectation.describe(sent)})" if sent else verb)
+    return "; ".join(said if len(said) <= 8 else [*said[:2], "...", *said[-5:]])
+
+
+def _require_keywords(what: str, arguments: object, method: Callable[..., None]) -> None:
+    _require_known(what, arguments, list(inspect.signature(method).parameters)[1:])
+
+
+def _require_known(what: str, arguments: object, known: list[str]) -> None:
+    if not isinstance(arguments, dict):
+        raise ValueError(f"`{what}` takes a mapping, not {arguments!r}")
+    for name in sorted(arguments.keys() - known):
+        raise ValueError(f"`{what}`: {unknown('key', name, known)}")

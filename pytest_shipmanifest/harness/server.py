@@ -1,0 +1,66 @@
+"""The implementation's side of the protocol, for implementations written in Python."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any
+
+from pytest_shipmanifest.errors import Crashed, Refused, Unsupported
+from pytest_shipmanifest.harness import protocol
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.profiles import PACKAGES
+
+Ops = Mapping[str, Callable[[Message], Any]]
+
+
+def reference() -> tuple[str, Ops]:
+    modules = (f"pytest_shipmanifest.profiles.{package}.ops" for package in PACKAGES.values())
+    return "reference", {op: run for name in modules for op, run in import_module(name).OPS.items()}
+
+
+def serve(load: Callable[[], tuple[str, Ops]]) -> None:
+    """Answer requests until standard input ends. `load` gives the name and the ops."""
+    # The protocol gets private copies of both streams: the code that is served may print or read.
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        name, ops = load()
+        for line in requests:
+            if line.strip():
+                replies.write(answer(line, name, ops).encode() + b"\n")
+                replies.flush()
+
+
+def answer(line: bytes, name: str, ops: Ops) -> str:
+    try:
+        request = protocol.parse_request(line)
+        op = request.pop("op")
+        if op == "hello":
+            return json.dumps({"protocol": protocol.VERSION, "name": name, "ops": list(ops)})
+        if op not in ops:
+            raise Unsupported(f"there is no op {op!r}")
+        reply = ops[op](request)
+        return json.dumps({} if reply is None else reply)
+    except Refused as error:
+        return json.dumps({"refused": str(error)})
+    except Unsupported as error:
+        return json.dumps({"unsupported": str(error)})
+    except Crashed as error:
+        return json.dumps({"crashed": str(error)})
+    except (Exception, SystemExit) as error:
+        return json.dumps({"crashed": _describe(error)})
+
+
+def _describe(error: BaseException) -> str:
+    """The error and where it was raised. A whole traceback would be mostly our frames."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    where = ""
+    if trace:
+        where = f" ({os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno})"
+    return f"{type(error).__name__}: {error}".removesuffix(": ") + where

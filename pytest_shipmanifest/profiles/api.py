@@ -1,0 +1,55 @@
+"""All that the runner knows of a profile."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from pytest_shipmanifest.checks.api import Criterion, Target
+from pytest_shipmanifest.errors import SetupError, unknown
+from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.player import Outcome, Scene
+from pytest_shipmanifest.harness.subject import Launch
+from pytest_shipmanifest.profiles import PACKAGES
+
+Trial = Callable[[Case], Outcome]
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """Generated scenarios.
+
+    `search(count, seed, ops offered, trial)` maps the id of each rule that it put to the test
+    to the shortest case that breaks it, or to None.
+    """
+
+    rules: Sequence[Case]  # without moves
+    search: Callable[[int, int, frozenset[str], Trial], Mapping[str, Case | None]]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Its cases are in `fixtures/cases/<package>/`, its ops' schemas in `<package>-protocol`."""
+
+    name: str
+    shows_signs: Callable[[Target], bool]
+    scene: Callable[[], type[Scene]] = lambda: Scene
+    detect: Callable[[Target], Sequence[Launch]] = lambda target: ()
+    header: Callable[[Target], Sequence[str]] = lambda target: ()
+    exploration: Callable[[], Exploration] | None = None
+
+    @property
+    def package(self) -> str:
+        return PACKAGES[self.name]
+
+    @property
+    def criteria(self) -> Sequence[Criterion]:
+        suite = import_module(f"pytest_shipmanifest.conformance.{self.package}")
+        return tuple(suite.CRITERIA)
+
+
+def profile_named(name: str) -> Profile:
+    if name not in PACKAGES:
+        raise SetupError(unknown("profile", name, PACKAGES))
+    module = import_module(f"pytest_shipmanifest.profiles.{PACKAGES[name]}.profile")
+    profile: Profile = module.PROFILE
+    return profile

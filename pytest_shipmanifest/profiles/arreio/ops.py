@@ -1,0 +1,3 @@
+"""The reference functions as protocol ops."""
+
+OPS: dict[str, object] = {}

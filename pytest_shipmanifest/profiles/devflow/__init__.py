@@ -1,0 +1,1 @@
+"""The dev-flow profile."""

@@ -1,0 +1,1 @@
+"""The ship-manifest@1 profile."""

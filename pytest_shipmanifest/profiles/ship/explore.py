@@ -1,0 +1,3 @@
+from pytest_shipmanifest.profiles.api import Exploration
+
+EXPLORATION = Exploration((), lambda *a: {})
