@@ -1,0 +1,3 @@
+"""The arreio profile's criteria."""
+
+CRITERIA = ()

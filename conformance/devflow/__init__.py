@@ -1,0 +1,3 @@
+"""The dev-flow profile's criteria."""
+
+CRITERIA = ()

@@ -1,0 +1,1 @@
+"""What a repo's documents, backlog and git state must show."""

@@ -1,0 +1,70 @@
+"""The backlog's problems (Q5), as findings."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from pytest_shipmanifest.checks.api import Finding, NotRun, Target
+from pytest_shipmanifest.documents import files
+from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.reference import backlog
+from pytest_shipmanifest.reference.backlog import Entry
+from pytest_shipmanifest.reference.contract import TASKS_FOLDER
+from pytest_shipmanifest.reference.problems import Problem
+
+INDEX = f"{TASKS_FOLDER}/BACKLOG.md"
+
+_ROW = re.compile(r"\s*[-*+]\s+[*_`]*\[([\w -]{2,})\][*_`]*\s+[*_`\[]*([\w.-]+)")
+_NOT_PROSE = re.compile(r"(?ms)<!--.*?-->|^ {0,3}(```|~~~).*?^ {0,3}\1")
+
+
+@lru_cache(maxsize=1)
+def _read(target: Target) -> list[Entry]:
+    return backlog.read_all(str(target.root))
+
+
+def entries(target: Target) -> list[Entry]:
+    if not (found := _read(target)):
+        raise NotRun(f"there are no tasks under {TASKS_FOLDER}")
+    return found
+
+
+def findings(
+    target: Target, find: Callable[[Sequence[Entry]], Iterable[Problem]], mend: str
+) -> Iterator[Finding]:
+    for problem in find(entries(target)):
+        yield Finding(problem.cause, problem.entry.path, problem.line, mend, problem.about)
+
+
+def disagreeing_rows(target: Target) -> Iterator[Finding]:
+    """Rows are `- [status] <id>-<slug> - <title>`. A row for no known task is passed over."""
+    statuses: dict[str, set[str | None]] = {}
+    for entry in entries(target):
+        statuses.setdefault(entry.task.id, set()).add(entry.task.status)
+    try:
+        text = files.read_text(target.root / INDEX)
+    except files.Missing:
+        raise NotRun(f"there is no {INDEX}") from None
+    except Unreadable as error:
+        yield Finding(error.cause, INDEX, error.line, about="unreadable")
+        return
+    text = _NOT_PROSE.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+    rows = 0
+    for number, line in enumerate(text.split("\n"), start=1):
+        row = _ROW.match(line)
+        task_id = row and _longest_id(row[2], statuses)
+        if row and task_id:
+            rows += 1
+            if not statuses[task_id] & {row[1], None}:
+                actual = min(map(str, statuses[task_id]))
+                message = f"the row says that {task_id} is {row[1]}; its frontmatter says {actual}"
+                mend = "change the row: frontmatter is the record of truth"
+                yield Finding(message, INDEX, number, mend, task_id)
+    if not rows:
+        raise NotRun(f"{INDEX} has no row of the form `- [status] <id>`")
+
+
+def _longest_id(name: str, known: dict[str, set[str | None]]) -> str | None:
+    while name and name not in known:
+        name = name.rpartition("-")[0]
+    return name or None

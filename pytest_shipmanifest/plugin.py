@@ -1,0 +1,175 @@
+"""The pytest entry point. Every pytest run loads it, so all else is imported on first use.
+
+PYTEST_DONT_REWRITE
+"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from pytest_shipmanifest import ArtefactCorruptor, FakeRepo, Implementation, ManifestFactory
+
+CRITERIA = {
+    "ship_ac1": "schema",
+    "ship_ac2": "atomic writes",
+    "ship_ac3": "resume",
+    "ship_ac4": "version mismatch",
+    "ship_ac5": "queue",
+    "ship_ac6": "ignore rules",
+    "ship_ac7": "done, route-back",
+    "ship_ac8": "human gates",
+}
+_SUITE_ONLY = (
+    *("--ship-base", "--ship-strict", "--ship-baseline", "--ship-update-baseline"),
+    *("--ship-report", "--ship-explore"),
+)
+_MOUNTED = pytest.StashKey[bool]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("shipmanifest", "ship-manifest@1 conformance").addoption
+    flag: dict[str, Any] = {"action": "store_true"}
+    many: dict[str, Any] = {"action": "append", "default": []}
+    add("--ship-conformance", **flag, help="run the conformance suite in place of the tests")
+    add("--ship-target", metavar="DIR", help="the repo to judge (default: the nearest one)")
+    forms = "reference, none, python:FILE_OR_MODULE:NAME or 'command:COMMAND LINE'"
+    add("--ship-impl", **many, metavar="SPEC", help=f"an implementation to judge: {forms}")
+    add("--ship-profile", **many, metavar="NAME", help="ship, arreio or dev-flow")
+    add("--ship-base", metavar="REV", help="also gate the changes since the merge base with REV")
+    add("--ship-strict", **flag, help="`should` findings fail the run too")
+    add("--ship-baseline", metavar="FILE", help="the file of known failures")
+    add("--ship-update-baseline", **flag, help="write this run's failures to the baseline")
+    add("--ship-report", metavar="FILE", help="write a JSON report")
+    add("--ship-explore", type=_count, default=0, metavar="N", help="play N generated scenarios")
+    add("--ship-seed", type=int, default=0, metavar="N", help="the seed of --ship-explore")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
+    return int(text)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
+    if early_config.known_args_namespace.ship_conformance:
+        from pytest_shipmanifest.suite import handover
+
+        handover.intercept(early_config, args)
+    return (yield)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> int | None:
+    if not config.option.ship_conformance:
+        return None
+    from pytest_shipmanifest.suite import handover
+
+    if handover.is_ours(config):
+        return None
+    return handover.run(config.invocation_params.args, config.getini("pythonpath"))
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "ship_conformance: a check of the conformance suite")
+    for marker, title in CRITERIA.items():
+        config.addinivalue_line("markers", f"{marker}: tests ship-manifest@1's criterion: {title}")
+    config.pluginmanager.register(_Relay(config), "shipmanifest-relay")
+    if config.option.ship_conformance and not (config.option.help or config.option.markers):
+        from pytest_shipmanifest.suite import standalone
+
+        standalone.prepare(config)
+
+
+def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
+    if type(obj).__module__ != "pytest_shipmanifest.conformance":
+        return None
+    from pytest_shipmanifest.suite import items
+
+    collector.config.stash[_MOUNTED] = True
+    return items.collect(collector)
+
+
+def pytest_collection_modifyitems(config: pytest.Config) -> None:
+    # Otherwise a gate that lacks the flag would run the repo's own tests, and pass.
+    for word in () if _MOUNTED in config.stash else config.invocation_params.args:
+        if (option := str(word).partition("=")[0]) in _SUITE_ONLY:
+            raise pytest.UsageError(f"{option} has no effect without --ship-conformance")
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "ship_implementation" in metafunc.fixturenames:
+        from pytest_shipmanifest.suite import fixtures
+
+        fixtures.once_per_subject(metafunc)
+
+
+class _Relay:
+    """Carries results and markers on the reports, so that they reach xdist's controller."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        report = yield
+        if hasattr(item, "ship_payload"):
+            report.ship_payload = item.ship_payload if report.when == "call" else None
+        elif markers := {mark.name for mark in item.iter_markers()} & CRITERIA.keys():
+            report.ship_markers = sorted(markers)
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(self.config, "workerinput"):
+            return
+        if payload := getattr(report, "ship_payload", None):
+            from pytest_shipmanifest.suite.reporter import Reporter
+
+            Reporter.of(self.config).add(payload)
+        elif markers := getattr(report, "ship_markers", None):
+            from pytest_shipmanifest.suite.coverage import Coverage
+
+            Coverage.of(self.config).add(report, markers)
+
+
+@pytest.fixture(scope="session")
+def _ship_fixtures() -> Any:
+    # Session fixtures come before pyfakefs's `fs`, which patches only what is imported by then.
+    from pytest_shipmanifest.suite import fixtures
+
+    return fixtures
+
+
+@pytest.fixture
+def fake_repo(_ship_fixtures: Any, request: pytest.FixtureRequest) -> FakeRepo:
+    """A scratch repo with a workflow document and the ignore file; in memory beside `fs`."""
+    repo: FakeRepo = _ship_fixtures.FakeRepo(_ship_fixtures.scratch_folder(request))
+    return repo
+
+
+@pytest.fixture
+def manifest_factory(fake_repo: FakeRepo) -> ManifestFactory:
+    """Writes a task, its artefacts and its manifest into `fake_repo`."""
+    from pytest_shipmanifest import ManifestFactory
+
+    return ManifestFactory(fake_repo)
+
+
+@pytest.fixture
+def artefact_corruptor(fake_repo: FakeRepo) -> ArtefactCorruptor:
+    """Damages files in `fake_repo`, and can undo it."""
+    from pytest_shipmanifest import ArtefactCorruptor
+
+    return ArtefactCorruptor(fake_repo)
+
+
+@pytest.fixture
+def ship_implementation(_ship_fixtures: Any, request: pytest.FixtureRequest) -> Implementation:
+    """The repo's implementation. A test that uses it runs once for each."""
+    implementation: Implementation = _ship_fixtures.implementation(request)
+    return implementation

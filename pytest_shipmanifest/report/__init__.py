@@ -1,0 +1,1 @@
+"""Results, the baseline and the output formats."""

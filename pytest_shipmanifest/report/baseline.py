@@ -1,0 +1,136 @@
+"""The failures that a repo already knows of.
+
+A line is `SUBJECT ID [FINDING]`, quoted as in a shell. A comment stays with the entry that it
+follows on the line, or stands above.
+"""
+
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pytest_shipmanifest.documents import files
+from pytest_shipmanifest.errors import Refused, SetupError, Unreadable, printable
+from pytest_shipmanifest.reference.store import write_atomic
+from pytest_shipmanifest.report.results import REPO, Result
+
+DEFAULT_FILE = "shipmanifest-baseline.txt"
+
+_FORMAT = ["baseline-version", "1"]
+_HEADING = [
+    "# Known failures: subject, result id and, for a repo check, the finding.",
+    "# `pytest --ship-conformance --ship-update-baseline` rewrites this file, and keeps comments.",
+    " ".join(_FORMAT),
+]
+
+
+class Key(NamedTuple):
+    subject: str
+    id: str
+    finding: str = ""
+
+    @classmethod
+    def of(cls, result: Result) -> "Key":
+        return cls(printable(result.subject), result.id, printable(result.finding))
+
+
+class Baseline:
+    def __init__(self, path: Path, *, may_be_missing: bool = False) -> None:
+        self.path = path
+        self._heading = _HEADING
+        self._entries: dict[Key, list[str]] = {}
+        self._line_numbers: dict[Key, int] = {}
+        self._tail: list[str] = []
+        try:
+            self._parse(files.read_text(path))
+        except files.Missing:
+            if not may_be_missing:
+                cure = "--ship-update-baseline writes it"
+                raise SetupError(f"the baseline {path} does not exist; {cure}") from None
+        except Unreadable as error:
+            raise SetupError(error.at(str(path))) from None
+
+    def require_ids(self, objection: Callable[[str], str | None]) -> None:
+        for key, line in self._line_numbers.items():
+            if reason := objection(key.id):
+                raise SetupError(f"{self.path}:{line}: {reason}")
+
+    def applied(self, results: Sequence[Result]) -> list[Result]:
+        """One pytest item's results, with known failures and unexpected passes marked."""
+        marked = [excused(r) if Key.of(r) in self._entries else r for r in results]
+        for key, result in self._mended(results):
+            what = f"the finding `{key.finding}` is gone" if key.finding else "this passes now"
+            surprise = Result(
+                *(result.id, result.profile, result.criterion, result.level, result.subject),
+                outcome="passed",
+                message=f"unexpected pass: {what}, but {self.path.name} still lists it",
+                mend="delete its line there, or run with --ship-update-baseline",
+                finding=key.finding,
+                unexpected=True,
+            )
+            marked = [r for r in marked if r is not result or r.faulty] + [surprise]
+        return marked
+
+    def update(self, results: Sequence[Result]) -> int:
+        """Rewrite the file for what ran, keep the rest, and return how many entries it has."""
+        entries = dict(self._entries)
+        for key, _ in self._mended(results):
+            del entries[key]
+        for key in (Key.of(result) for result in results if result.outcome == "known-failure"):
+            entries.setdefault(key, [shlex.join(filter(None, key))])
+        body = [line for key in sorted(entries) for line in entries[key]]
+        text = "\n".join([*self._heading, *body, *self._tail, ""])
+        path = self.path.resolve()
+        try:
+            write_atomic(path.parent, path.name, text.encode(errors="backslashreplace"))
+        except Refused as error:
+            raise SetupError(str(error)) from None
+        return len(entries)
+
+    def _mended(self, results: Iterable[Result]) -> Iterator[tuple[Key, Result]]:
+        """The entries that ran in full and did not fail, each with a result of its check."""
+        by_check: dict[tuple[str, str], list[Result]] = {}
+        for result in results:
+            by_check.setdefault(Key.of(result)[:2], []).append(result)
+        still_failing = {Key.of(r) for ran in by_check.values() for r in ran if r.faulty}
+        for key in self._entries:
+            ran = by_check.get(key[:2], [])
+            if ran and key not in still_failing and not any(_unjudged(r, key) for r in ran):
+                yield key, ran[0]
+
+    def _parse(self, text: str) -> None:
+        comments: list[str] = []
+        for number, line in enumerate(text.split("\n"), start=1):
+            try:
+                words = shlex.split(line, comments=True)
+            except ValueError as error:
+                raise Unreadable(f"cannot read this line: {error}", number) from None
+            if line.strip():
+                comments.append(line.rstrip())
+            if not words:
+                continue
+            if words == _FORMAT:
+                self._heading = comments
+            elif words[0] == _FORMAT[0]:
+                raise Unreadable("a newer pytest-shipmanifest wrote this baseline", number)
+            elif len(words) in (2, 3):
+                self._entries.setdefault(Key(*words), []).extend(comments)
+                self._line_numbers[Key(*words)] = number
+            else:
+                raise Unreadable("write SUBJECT ID [FINDING], quoting any with a space", number)
+            comments = []
+        self._tail = comments
+
+
+def excused(result: Result) -> Result:
+    if result.outcome in ("failed", "crashed") and result.excusable:
+        return replace(result, outcome="known-failure")
+    return result
+
+
+def _unjudged(result: Result, key: Key) -> bool:
+    """Whether `result` shows that the entry's finding was not looked for."""
+    if result.outcome == "not-run":
+        return result.path is None or key.finding.startswith(result.path)
+    return result.outcome == "crashed" and result.subject == REPO

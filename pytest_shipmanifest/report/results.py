@@ -1,0 +1,85 @@
+"""A run's results, and the verdict that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pytest_shipmanifest.checks.api import Level
+
+Outcome = Literal["passed", "failed", "crashed", "not-run", "known-failure"]
+
+REPO = "repo"  # the subject of every repo check
+NOBODY = "none"  # the subject of a case when there is no implementation
+
+REPORT_VERSION = 1
+_REPORTED = (
+    *("id", "profile", "criterion", "level", "subject", "outcome", "message", "path", "line"),
+    *("clause", "ruling"),
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    profile: str
+    criterion: str
+    level: Level
+    subject: str
+    outcome: Outcome
+    message: str = ""
+    path: str | None = None
+    line: int | None = None
+    clause: str = ""
+    ruling: str = ""
+    says: str = ""
+    mend: str = ""
+    details: Sequence[Sequence[str]] = ()
+    rerun: str = ""
+    family: str = ""  # the id of the case that it is a variant of
+    finding: str = ""  # what tells it from its check's other findings, in a baseline
+    excusable: bool = True  # whether a baseline may hold it
+    unexpected: bool = False  # it passed, though the baseline says that it fails
+
+    @property
+    def faulty(self) -> bool:
+        return self.outcome in ("failed", "crashed", "known-failure")
+
+    def fails_run(self, strict: bool) -> bool:
+        if self.outcome in ("failed", "crashed"):
+            broken_set_up = self.outcome == "crashed" and not self.excusable
+            return strict or self.level == "must" or broken_set_up
+        return self.unexpected
+
+
+@dataclass(frozen=True)
+class Report:
+    results: Sequence[Result]
+    notices: Sequence[str]
+    titles: dict[tuple[str, str], str]  # of each profile's criteria, in order
+    left_out: int  # pytest items that were planned and did not run
+    strict: bool
+
+    @property
+    def untested(self) -> set[str]:
+        """The `must` cases that no subject ran."""
+        cases = [r for r in self.results if r.subject != REPO and r.level == "must"]
+        return {r.id for r in cases} - {r.id for r in cases if r.outcome != "not-run"}
+
+    @property
+    def checked_nothing(self) -> bool:
+        return all(result.outcome == "not-run" for result in self.results)
+
+    @property
+    def verdict(self) -> str:
+        if any(result.faulty and result.level == "must" for result in self.results):
+            return "nonconformant"
+        partial = self.left_out or self.untested or self.checked_nothing
+        return "partial" if partial else "conformant"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "report_version": REPORT_VERSION,
+            "verdict": self.verdict,
+            "results": [{name: getattr(r, name) for name in _REPORTED} for r in self.results],
+            "notices": list(self.notices),
+        }

@@ -1,0 +1,144 @@
+"""The words that every output format uses for a result."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from pytest_shipmanifest.errors import place, printable
+from pytest_shipmanifest.report.results import NOBODY, REPO, Report, Result
+
+NO_IMPLEMENTATION = (
+    "no implementation is named or detected; name one with --ship-impl or in the settings"
+)
+_LABEL_WIDTH = 11
+_COPIED_WHOLE = ("rerun", "scratch", "at")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def groups(results: Iterable[Result]) -> list[list[Result]]:
+    """Results with one cause together: a repo check's findings, or a subject's under one ruling."""
+    by_cause: dict[tuple[object, ...], list[Result]] = {}
+    for result in results:
+        cause = result.id if result.subject == REPO else result.ruling or result.id
+        if result.subject == REPO and result.line is None and result.mend:
+            cause = f"{result.message} {result.mend}"  # such as one missing file
+        key = (result.profile, result.subject, result.level, result.unexpected, cause)
+        by_cause.setdefault(key, []).append(result)
+    return sorted(by_cause.values(), key=lambda group: group[0].level)
+
+
+def title(result: Result) -> str:
+    kind = "unexpected pass" if result.unexpected else result.outcome
+    return f"{result.subject}: {result.id} ({result.level}, {kind})"
+
+
+def location(result: Result) -> str:
+    return place(result.path, result.line) if result.path else ""
+
+
+def explanation(result: Result) -> list[tuple[str, str]]:
+    """The labelled lines that tell a reader what failed and what to do."""
+    source = ", ".join(filter(None, (result.ruling, result.clause and f"clause {result.clause}")))
+    lines = [("rule", f"{result.says} ({source})" if source else result.says)]
+    lines.append(("at", location(result)))
+    if not any(label == "got" for label, _ in result.details):
+        lines.append(("found", result.message))
+    lines += [(label, text) for label, text in result.details]
+    lines += [("mend", result.mend), ("rerun", result.rerun)]
+    return [(label, text) for label, text in lines if text]
+
+
+def labelled(lines: Iterable[tuple[str, str]], width: int) -> Iterator[str]:
+    indent = " " * _LABEL_WIDTH
+    for label, text in lines:
+        lead = f"  {label}".ljust(_LABEL_WIDTH)
+        if label == "case":
+            yield from (lead, *(inert(line) for line in text.splitlines()))
+        elif label in _COPIED_WHOLE:
+            yield inert(lead + text)
+        else:
+            for number, line in enumerate(text.splitlines() if label == "stderr" else [text]):
+                yield from wrapped(line, width, indent if number else lead, indent)
+
+
+def wrapped(text: str, width: int, first: str = "", rest: str = "  ") -> Iterator[str]:
+    lines = textwrap.wrap(
+        printable(text),
+        width,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+    return map(inert, lines)
+
+
+def inert(line: str) -> str:
+    """A line that neither a terminal nor a CI runner takes for a command."""
+    line = printable(line).replace("##[", "## [")
+    return line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line
+
+
+def cell(results: Sequence[Result]) -> str:
+    """How one subject fared on one criterion."""
+    ran = [result for result in results if result.outcome != "not-run"]
+    if not ran:
+        return "not run" if results else "-"
+    new = Counter(r.level for r in ran if r.outcome in ("failed", "crashed"))
+    parts = {
+        "FAILED": new["must"],
+        "should": new["should"],
+        "known": sum(result.outcome == "known-failure" for result in ran),
+        "MENDED": sum(result.unexpected for result in ran),
+    }
+    if faults := [f"{number} {word}" for word, number in parts.items() if number]:
+        return ", ".join(faults[:2])
+    return f"{len(ran)} ok" if len(ran) == len(results) else f"{len(ran)}/{len(results)} ok"
+
+
+def table(report: Report) -> tuple[list[str], list[tuple[str, list[str]]]]:
+    """The subjects, and a row of cells for each criterion."""
+    subjects = list(dict.fromkeys([REPO, *(result.subject for result in report.results)]))
+    by_cell: dict[tuple[str, str, str], list[Result]] = {}
+    for result in report.results:
+        by_cell.setdefault((result.profile, result.criterion, result.subject), []).append(result)
+    rows = [
+        (heading, [cell(by_cell.get((*criterion, subject), [])) for subject in subjects])
+        for criterion, heading in report.titles.items()
+    ]
+    return ["behaviour" if subject == NOBODY else subject for subject in subjects], rows
+
+
+def not_tested(report: Report) -> list[str]:
+    reasons: dict[tuple[str, str], list[Result]] = {}
+    for result in report.results:
+        if result.outcome == "not-run":
+            reasons.setdefault((result.subject, result.message), []).append(result)
+    lines = []
+    for (subject, reason), results in reasons.items():
+        what = count(len(results), "check" if subject == REPO else "case")
+        what = results[0].id if len(results) == 1 else what
+        lines.append(f"{what}: {reason}" if subject == NOBODY else f"{subject}: {what}: {reason}")
+    if report.left_out:
+        lines.append(f"{count(report.left_out, 'test')}: deselected, or not reached")
+    return lines
+
+
+def verdict(report: Report) -> str:
+    faults = Counter((r.level, r.outcome == "known-failure") for r in report.results if r.faulty)
+    should = count(faults["should", False], "should finding")
+    parts = [
+        (faults["must", False], count(faults["must", False], "must failure")),
+        (known := faults["must", True] + faults["should", True], count(known, "known failure")),
+        (mended := sum(r.unexpected for r in report.results), f"{mended} unexpectedly passed"),
+        (faults["should", False], should if report.strict else f"{should} (see --ship-strict)"),
+        (report.checked_nothing, "nothing was checked"),
+        (untested := len(report.untested), f"{count(untested, 'must case')} run by no subject"),
+        (report.left_out, f"{count(report.left_out, 'test')} left out"),
+    ]
+    reasons = [text for applies, text in parts if applies]
+    passed = sum(result.outcome == "passed" for result in report.results)
+    return f"{report.verdict}: " + ", ".join([*reasons, f"{passed} passed"])

@@ -1,0 +1,1 @@
+"""The pytest side of a conformance run, imported only when one is asked for."""

@@ -1,0 +1,68 @@
+"""Runs the suite in a pytest of its own, which the target's settings and conftest cannot reach."""
+
+import argparse
+import contextlib
+import hashlib
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pytest
+
+from pytest_shipmanifest import conformance, settings
+
+SUITE_FOLDER = Path(conformance.__path__[0])
+SUITE_INI = SUITE_FOLDER / "suite.ini"
+SUITE_MODULE = SUITE_FOLDER / "test_suite.py"
+
+
+def is_ours(config: pytest.Config) -> bool:
+    return config.inipath == SUITE_INI
+
+
+def intercept(config: pytest.Config, arguments: list[str]) -> None:
+    """Before any conftest is loaded: empty the pytest run that the target has configured."""
+    options = config.known_args_namespace
+    options.noconftest = True
+    if is_ours(config):
+        return
+    arguments[:] = ["--ship-conformance"]
+    # Other plugins act on these before we get to hand over.
+    options.pythonwarnings = []
+    config.getini("filterwarnings").clear()
+
+
+def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
+    """pytest's exit status. `shadowing` are folders of the target that are on `sys.path`."""
+    typed = [str(word) for word in typed if word != "--"]
+    ours = [
+        *("-p", "shipmanifest", "--ship-conformance", "--noconftest"),
+        *("-c", str(SUITE_INI), f"--rootdir={SUITE_FOLDER}"),
+        *("-o", f"cache_dir={_cache_folder(typed)}"),
+    ]
+    with _shielded(shadowing):
+        return int(pytest.main([*typed, *ours]))
+
+
+def _cache_folder(typed: Sequence[str]) -> Path:
+    """Where `--lf` keeps its notes: outside the target, which a run never changes."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--ship-target", nargs="?")
+    target = settings.choose_root(parser.parse_known_args(typed)[0].ship_target, os.getcwd())
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return Path(home, "shipmanifest", hashlib.sha256(os.fsencode(target)).hexdigest()[:16])
+
+
+@contextlib.contextmanager
+def _shielded(shadowing: Sequence[Path]) -> Iterator[None]:
+    path, environment = sys.path[:], dict(os.environ)
+    hidden = {Path.cwd(), *shadowing}
+    sys.path[:] = [entry for entry in path if Path(entry).absolute() not in hidden]
+    os.environ.pop("PYTEST_ADDOPTS", None)
+    try:
+        yield
+    finally:
+        sys.path[:] = path
+        os.environ.clear()
+        os.environ.update(environment)

@@ -1,0 +1,80 @@
+"""Jobs as pytest items."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_shipmanifest.checks.api import Notice
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.report import baseline, wording
+from pytest_shipmanifest.report.results import Result
+from pytest_shipmanifest.suite.jobs import Job
+from pytest_shipmanifest.suite.plan import Plan
+
+_TEXT_WIDTH = 100
+_RESULTS_IN_A_FAILURE = 20
+
+
+def collect(parent: pytest.Collector) -> list[pytest.Item]:
+    try:
+        plan = Plan.of(parent.config)
+    except SetupError as error:
+        raise parent.CollectError(str(error)) from None
+    return [ShipItem.from_parent(parent, name=job.name, job=job, plan=plan) for job in plan.jobs]
+
+
+class ShipItem(pytest.Item):
+    def __init__(self, *, job: Job, plan: Plan, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.job = job
+        self.plan = plan
+        self.ship_payload: dict[str, Any] | None = None
+        self.extra_keyword_matches.update(job.ids)
+        for marker in ("ship_conformance", *job.markers):
+            self.add_marker(marker)
+
+    def runtest(self) -> None:
+        said = list(self.job.run())
+        results = self._against_baseline([item for item in said if isinstance(item, Result)])
+        # Plain data, because xdist carries it from a worker to the controller.
+        self.ship_payload = {
+            "results": [vars(result) for result in results],
+            "notices": [item.message for item in said if isinstance(item, Notice)],
+            "position": self.plan.jobs.index(self.job),
+            "planned": len(self.plan.jobs),
+        }
+        for name in ("profile", "criterion", "clause", "ruling", "level", "subject"):
+            values = dict.fromkeys(getattr(result, name) for result in results)
+            self.user_properties.append((name, ", ".join(filter(None, values))))
+        if failing := [r for r in results if r.fails_run(self.config.option.ship_strict)]:
+            pytest.fail(_text(failing), pytrace=False)
+        if tolerated := [result for result in results if result.faulty]:
+            pytest.xfail(wording.inert(f"{wording.title(tolerated[0])}: {tolerated[0].message}"))
+        if all(result.outcome == "not-run" for result in results):
+            pytest.skip(wording.inert(results[0].message))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+    def _against_baseline(self, results: list[Result]) -> list[Result]:
+        if self.config.option.ship_update_baseline:
+            return list(map(baseline.excused, results))
+        known = self.plan.setup.baseline
+        return known.applied(results) if known else results
+
+
+def _text(results: Sequence[Result]) -> str:
+    lines = []
+    for result in results[:_RESULTS_IN_A_FAILURE]:
+        lines.append(wording.inert(wording.title(result)))
+        lines += wording.labelled(wording.explanation(result), _TEXT_WIDTH)
+    if len(results) > _RESULTS_IN_A_FAILURE:
+        lines.append(f"and {len(results) - _RESULTS_IN_A_FAILURE} more")
+    return "\n".join(lines)

@@ -1,0 +1,123 @@
+"""Which jobs a run has."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import pytest
+
+from pytest_shipmanifest.checks.api import CHANGE, Criterion
+from pytest_shipmanifest.errors import SetupError, unknown
+from pytest_shipmanifest.harness.cases import Case, packaged_cases, read_folder
+from pytest_shipmanifest.profiles import PACKAGES
+from pytest_shipmanifest.profiles.api import Profile, profile_named
+from pytest_shipmanifest.suite.jobs import Bench, Job, exploring
+from pytest_shipmanifest.suite.setup import Setup
+
+_KEY = pytest.StashKey["Plan"]()
+
+
+class Plan:
+    """Construction raises `SetupError` for all that can be found wrong before anything runs."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        _ = setup.starting  # they warm up while the cases are read
+        self._cases = {profile.name: self._cases_of(profile) for profile in setup.profiles}
+        if setup.baseline:
+            setup.baseline.require_ids(self._objection)
+        if setup.option.ship_explore and not (setup.subjects and self._explorable):
+            raise SetupError("--ship-explore needs the ship profile and an implementation")
+        self.jobs = [job for profile in setup.profiles for job in self._jobs(profile)]
+
+    @classmethod
+    def of(cls, config: pytest.Config) -> "Plan":
+        if _KEY not in config.stash:
+            config.stash[_KEY] = cls(Setup.of(config))
+        return config.stash[_KEY]
+
+    @property
+    def _explorable(self) -> bool:
+        return any(profile.exploration for profile in self.setup.profiles)
+
+    def _jobs(self, profile: Profile) -> Iterator[Job]:
+        setup = self.setup
+        for criterion in setup.criteria(profile):
+            bench = Bench(setup, profile, criterion)
+            yield from map(bench.check, criterion.checks)
+            cases = [case for case in self._cases[profile.name] if _owns(criterion, case)]
+            for subject in setup.subjects:
+                yield from (bench.case(case, subject) for case in cases)
+            if cases and not setup.subjects:
+                yield bench.unplayed(cases)
+        if setup.option.ship_explore and profile.exploration:
+            exploration = profile.exploration()
+            benches = [
+                Bench(setup, profile, criterion)
+                for rule in exploration.rules
+                for criterion in profile.criteria
+                if _owns(criterion, rule)
+            ]
+            for subject in setup.subjects:
+                yield exploring(exploration, benches, subject, f"{profile.name}/explore")
+
+    def _cases_of(self, profile: Profile) -> list[Case]:
+        own = [case for case in self._own_cases if _belongs(case, profile)]
+        cases = packaged_cases(profile.package) + own
+        for case in own:
+            try:
+                for variant in case.variants():
+                    profile.scene().proofread(variant)
+            except (ValueError, TypeError) as error:
+                raise SetupError(f"{case.source}: {case.id}: {error}") from None
+        uses = Counter(_ids(profile, cases)) if own else {}
+        for case in own:
+            if not case.ids or any(uses[variant_id] > 1 for variant_id in case.ids):
+                raise SetupError(f"{case.source}: the id {case.id} is used twice, or by no variant")
+        return cases
+
+    @cached_property
+    def _own_cases(self) -> list[Case]:
+        folder = self.setup.settings.cases
+        cases = list(read_folder(self.setup.target.root, folder)) if folder else []
+        for case in cases:
+            if not any(_belongs(case, profile) for profile in _every_profile()):
+                prefixes = (c.prefix for p in _every_profile() for c in p.criteria)
+                problem = unknown("criterion", case.id.rpartition("/")[0], prefixes)
+                raise SetupError(f"{case.source}: an id starts with its criterion: {problem}")
+        return cases
+
+    @cached_property
+    def _planned_ids(self) -> set[str]:
+        return {i for p in self.setup.profiles for i in _ids(p, self._cases[p.name])}
+
+    @cached_property
+    def _every_id(self) -> set[str]:
+        return {i for profile in _every_profile() for i in _ids(profile, self._cases_of(profile))}
+
+    def _objection(self, result_id: str) -> str | None:
+        """Why a baseline may not hold this id."""
+        if result_id.startswith(f"{CHANGE}/"):
+            return f"{result_id}: a change cannot be baselined; waive it in the settings"
+        if result_id in self._planned_ids or result_id in self._every_id:
+            return None
+        return unknown("id", result_id, self._every_id)
+
+
+def _every_profile() -> Iterator[Profile]:
+    return map(profile_named, PACKAGES)
+
+
+def _owns(criterion: Criterion, case: Case) -> bool:
+    return criterion.name != CHANGE and case.id.startswith(f"{criterion.prefix}/")
+
+
+def _belongs(case: Case, profile: Profile) -> bool:
+    return any(_owns(criterion, case) for criterion in profile.criteria)
+
+
+def _ids(profile: Profile, cases: Sequence[Case]) -> Iterator[str]:
+    yield from (check.id for criterion in profile.criteria for check in criterion.checks)
+    yield from (variant_id for case in cases for variant_id in case.ids)
+    if profile.exploration:
+        yield from (rule.id for rule in profile.exploration().rules)

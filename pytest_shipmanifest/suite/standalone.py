@@ -1,0 +1,50 @@
+"""The hooks of a `--ship-conformance` run, which has the suite and nothing else."""
+
+from collections.abc import Generator
+from pathlib import Path
+
+import pytest
+
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.settings import find_root
+from pytest_shipmanifest.suite import handover
+from pytest_shipmanifest.suite.plan import Plan
+from pytest_shipmanifest.suite.reporter import Reporter
+from pytest_shipmanifest.suite.setup import Setup
+
+
+def prepare(config: pytest.Config) -> None:
+    """Point pytest at the suite, and find every error of usage before the session starts."""
+    typed, config.args = config.option.file_or_dir, [str(handover.SUITE_MODULE)]
+    if hasattr(config, "workerinput"):
+        return
+    try:
+        _require_no_other_repo(typed, Setup.of(config), config.invocation_params.dir)
+        Reporter.of(config).planned = len(Plan.of(config).jobs)
+    except SetupError as error:
+        raise pytest.UsageError(str(error)) from None
+    config.pluginmanager.register(_Header(Setup.of(config)), "shipmanifest-header")
+
+
+def _require_no_other_repo(paths: list[str], setup: Setup, folder: Path) -> None:
+    # Passing over a path that means another repo would report this one's verdict as its own.
+    for path in paths:
+        meant = folder / path
+        if not meant.exists() or Path(find_root(str(meant))) != setup.target.root:
+            raise SetupError(
+                f"--ship-conformance takes no paths; to judge {path}, use --ship-target"
+            )
+
+
+class _Header:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> Generator[None]:
+        # pytest's own header is off: its rootdir and configfile would be ours, not the target's.
+        yield
+        terminal = session.config.pluginmanager.get_plugin("terminalreporter")
+        if terminal and session.config.option.verbose >= 0:
+            for line in self.setup.header():
+                terminal.write_line(line)
