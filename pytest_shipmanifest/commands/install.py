@@ -1,0 +1,21 @@
+"""`shipmanifest install`."""
+
+from argparse import Namespace
+
+from pytest_shipmanifest import settings
+from pytest_shipmanifest.commands import output
+from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.reference import scaffold
+from pytest_shipmanifest.reference.contract import IGNORE_FILE
+
+
+def run_install(options: Namespace) -> int:
+    root = root_of(options)
+    found = settings.load(root)
+    if found.documents_source == next(iter(settings.LAYOUTS)) and settings.awaits_cyberos(root):
+        raise Refused("this repo takes its documents from .cyberos/: install CyberOS first")
+    written = [IGNORE_FILE] * scaffold.ignore_file(root) + scaffold.documents(root, found.documents)
+    lines = [f"wrote {path}" for path in written] or ["nothing to do: every file is in place"]
+    output.answer(options.json, {"written": written}, *lines)
+    return output.GO_ON

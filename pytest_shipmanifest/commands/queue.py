@@ -1,0 +1,38 @@
+"""`shipmanifest next`."""
+
+from argparse import Namespace
+from collections import Counter
+
+from pytest_shipmanifest.commands import output
+from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.reference import backlog, problems
+from pytest_shipmanifest.reference.contract import READY, TASKS_FOLDER
+from pytest_shipmanifest.reference.queue import Queue
+
+
+def run_next(options: Namespace) -> int:
+    queue = read_queue(root_of(options), everything=options.explain)
+    pick = queue.pick()
+    losers = dict(queue.losers()) if options.explain else {}
+    reply = pick._asdict() | ({"lost": losers} if options.explain else {})
+    lines = (f"  {task_id}: {why}" for task_id, why in losers.items())
+    output.answer(options.json, reply, str(pick.line), *lines)
+    return output.GO_ON if pick.task_id else output.NOTHING_ELIGIBLE
+
+
+def read_queue(root: str, *, everything: bool = False) -> Queue:
+    """The queue. Names each problem that bears on it, and says why if it is empty."""
+    entries = [] if everything else backlog.read_for_queue(root)
+    queue = Queue(entry.task for entry in entries)
+    if not queue.eligible:
+        entries = backlog.read_all(root)
+        queue = Queue(entry.task for entry in entries)
+    for problem in problems.bearing_on_the_pick(entries):
+        output.note(str(problem))
+    if not queue.eligible:
+        statuses = Counter(entry.task.status or "unreadable" for entry in entries)
+        tally = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
+        output.note(f"{TASKS_FOLDER} holds {tally or 'no tasks'}")
+        for task_id, why in () if everything else queue.losers():
+            output.note(f"{task_id} is {READY}, but {why}")
+    return queue

@@ -1,0 +1,21 @@
+"""`shipmanifest check` and `shipmanifest serve`."""
+
+from argparse import Namespace
+
+from pytest_shipmanifest.errors import Refused
+
+
+def run_check(options: Namespace) -> int:
+    from pytest_shipmanifest.suite import handover
+
+    if options.json:
+        raise Refused("`check` writes JSON to a file: pass --ship-report=FILE after it")
+    target = [] if options.root is None else [f"--ship-target={options.root}"]
+    return handover.run([*target, *options.rest])
+
+
+def run_serve(options: Namespace) -> int:
+    from pytest_shipmanifest.harness import server
+
+    server.serve(server.reference)
+    return 0

@@ -1,0 +1,139 @@
+"""Three ways to put the kit to work in a test, from the slowest and truest to the quickest."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pytest_shipmanifest import settings, vcs
+from pytest_shipmanifest.checks.api import CHANGE, Finding, NotRun, Target
+from pytest_shipmanifest.checks.history import Base
+from pytest_shipmanifest.harness import player, protocol, server
+from pytest_shipmanifest.harness.cases import packaged_cases
+from pytest_shipmanifest.harness.scratch import Scratch
+from pytest_shipmanifest.profiles.api import profile_named
+
+PROJECT = Path(__file__).parent.parent
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+    report: dict | None = None
+
+    def results(self, **wanted):
+        rows = self.report["results"]
+        return [row for row in rows if all(row[name] == value for name, value in wanted.items())]
+
+    @property
+    def failed_ids(self):
+        return {
+            row["id"] for row in self.report["results"] if row["outcome"] in ("failed", "crashed")
+        }
+
+
+def run(command, folder, env=None, **options):
+    environment = os.environ | {"COLUMNS": "100"} | (env or {})
+    done = subprocess.run(
+        command, cwd=folder, env=environment, capture_output=True, text=True, timeout=240, **options
+    )
+    return Ran(done.returncode, done.stdout, done.stderr)
+
+
+def run_pytest(folder, *arguments, env=None):
+    """pytest as a process, with our plugin and no other unless `-p` names it."""
+    alone = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | (env or {})
+    return run([sys.executable, "-m", "pytest", "-p", "shipmanifest", *arguments], folder, alone)
+
+
+def run_suite(folder, *arguments, env=None):
+    """`pytest --ship-conformance` as a process, with its JSON report if it wrote one."""
+    with tempfile.TemporaryDirectory() as outside:
+        path = Path(outside, "report.json")
+        ran = run_pytest(folder, "--ship-conformance", f"--ship-report={path}", *arguments, env=env)
+        ran.report = json.loads(path.read_text()) if path.exists() else None
+    return ran
+
+
+def judge(root, profile="ship", base=None):
+    """Every repo check's id, with the findings, notices and reasons for not running it gave."""
+    root = Path(root)
+    target = Target(root, settings.load(str(root)), base and Base(root, base))
+    said = {}
+    for criterion in profile_named(profile).criteria:
+        for check in criterion.checks if base or criterion.name != CHANGE else ():
+            try:
+                said[check.id] = list(check.judge(target))
+            except NotRun as reason:
+                said[check.id] = [reason]
+    return said
+
+
+def findings(root, profile="ship", base=None):
+    """The findings of each repo check that has some."""
+    found = {
+        check_id: [item for item in said if isinstance(item, Finding)]
+        for check_id, said in judge(root, profile, base).items()
+    }
+    return {check_id: items for check_id, items in found.items() if items}
+
+
+def git(root, *arguments):
+    return vcs.git(root, *arguments, sealed=True).decode().strip()
+
+
+def commit_all(root):
+    if not Path(root, ".git").exists():
+        git(root, "init", "--quiet")
+    git(root, "add", "--all")
+    git(root, "commit", "--quiet", "--allow-empty", "--message", "A commit")
+    return git(root, "rev-parse", "HEAD")
+
+
+class InProcess:
+    """An implementation given as `{op: function of the request}`, served with no child process."""
+
+    def __init__(self, ops):
+        self._ops = ops
+        self.ops = frozenset(ops)
+
+    def ask(self, op, request, file_size_limit=None):
+        line = json.dumps({"op": op, **request}).encode()
+        if file_size_limit is None:
+            return protocol.parse_reply(op, server.answer(line, "in-process", self._ops).encode())
+        import resource
+
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (file_size_limit, limits[1]))
+        try:
+            reply = server.answer(line, "in-process", self._ops)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        return protocol.parse_reply(op, reply.encode())
+
+    def take_stderr(self):
+        return ""
+
+
+@cache
+def variants(profile="ship"):
+    cases = packaged_cases(profile_named(profile).package)
+    return [variant for case in cases for variant in case.variants()]
+
+
+def failures(ops, profile="ship", cases=None):
+    """Lazily, each case that the implementation fails, with its outcome."""
+    scene, scratch, subject = profile_named(profile).scene(), Scratch(), InProcess(ops)
+    for case in variants(profile) if cases is None else cases:
+        outcome = player.play(case, subject, scene, scratch.next_folder())
+        scratch.discard_last()
+        assert outcome.excusable, outcome.message
+        if outcome.kind in ("failed", "crashed"):
+            yield case, outcome
+    scratch.close()
