@@ -62,5 +62,13 @@ def describe(error: OSError) -> str:
 
 def is_inside(root: StrPath, path: StrPath) -> bool:
     """Whether `path` stays under `root` once `..` and links are followed."""
+    top, inner = os.path.join(root, ""), os.fspath(path)
+    inner = inner.removeprefix(top)
+    if os.sep == "/" and not inner.startswith("/") and ".." not in inner:
+        # The usual case needs no look at the folders above the root.
+        while inner and not os.path.islink(top + inner):
+            inner = inner.rpartition("/")[0]
+        if not inner:
+            return True
     top = os.path.join(os.path.realpath(root), "")
     return os.path.join(os.path.realpath(os.path.join(top, path)), "").startswith(top)

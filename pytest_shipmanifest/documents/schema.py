@@ -6,8 +6,9 @@ not implemented here is an error, and the tests hold this module to `jsonschema`
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import datetime
+from math import inf
 from typing import Any, NamedTuple
 
 from pytest_shipmanifest.errors import unknown
@@ -15,19 +16,14 @@ from pytest_shipmanifest.errors import unknown
 Schema = dict[str, Any]
 FieldPath = tuple[str | int, ...]
 
-_KEYWORDS = frozenset(
-    {"$schema", "$ref", "$defs", "title", "description", "type", "enum", "minimum", "maximum"}
-    | {"pattern", "format", "maxLength", "items", "minItems"}
-    | {"required", "properties", "additionalProperties"}
-)
-_TYPES: dict[str, type | tuple[type, ...]] = {
-    "object": dict,
-    "array": list,
-    "string": str,
-    "boolean": bool,
+_TYPES: dict[str, tuple[type, ...]] = {
+    "object": (dict,),
+    "array": (list,),
+    "string": (str,),
+    "boolean": (bool,),
     "number": (int, float),
-    "integer": int,
-    "null": type(None),
+    "integer": (int,),
+    "null": (type(None),),
 }
 
 
@@ -44,12 +40,19 @@ class Fault(NamedTuple):
         return f"{self.field}: {self.problem}"
 
 
+# Empty, or None, for a value that passes.
+_Test = Callable[[Any], list[Fault] | None]
+
+_compiled: dict[int, tuple[Schema, _Test]] = {}  # holds the rule, so that its id stays its own
+
+
 def faults(value: object, schema: Schema, definition: str | None = None) -> list[Fault]:
     """Every way in which `value` breaks `schema`, or one of its `$defs`."""
     definitions = schema.get("$defs", {})
-    found: list[Fault] = []
-    _check(value, definitions[definition] if definition else schema, (), definitions, found)
-    return found
+    rule = definitions[definition] if definition else schema
+    if id(rule) not in _compiled:
+        _compiled[id(rule)] = rule, _compile(rule, definitions)
+    return _compiled[id(rule)][1](value) or []
 
 
 def is_timestamp(text: str) -> bool:
@@ -65,69 +68,129 @@ def shown(value: object, width: int = 80) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def _check(value: Any, rule: Schema, path: FieldPath, defs: Schema, found: list[Fault]) -> None:
+def _compile(rule: Schema, definitions: Schema) -> _Test:
     if not _KEYWORDS.issuperset(rule):
         raise NotImplementedError(f"JSON Schema keywords: {sorted(rule.keys() - _KEYWORDS)}")
-    if "$ref" in rule:
-        _check(value, defs[rule["$ref"].removeprefix("#/$defs/")], path, defs, found)
-    if wanted := _wanted(value, rule):
-        found.append(Fault(path, f"must be {wanted}, not {shown(value)}"))
-    elif isinstance(value, dict):
-        for name in rule.get("required", ()):
-            if name not in value:
-                found.append(Fault((*path, name), "is missing"))
-        for part, inner, inner_rule in _members(value, rule, path, found):
-            _check(inner, inner_rule, (*path, part), defs, found)
-    elif isinstance(value, list) and "items" in rule:
+    tests = [build(rule, definitions) for keywords, build in _BUILDERS if keywords & rule.keys()]
+    if len(tests) == 1:
+        return tests[0]
+
+    def first_failure(value: Any) -> list[Fault] | None:
+        for test in tests:
+            if found := test(value):
+                return found
+        return None
+
+    return first_failure
+
+
+def _must_be(wanted: str, value: object) -> list[Fault]:
+    return [Fault((), f"must be {wanted}, not {shown(value)}")]
+
+
+def _under(part: str | int, found: list[Fault]) -> list[Fault]:
+    return [Fault((part, *fault.path), fault.problem) for fault in found]
+
+
+def _type(rule: Schema, definitions: Schema) -> _Test:
+    names = [rule["type"]] if isinstance(rule["type"], str) else rule["type"]
+    classes = tuple(cls for name in names for cls in _TYPES[name])
+
+    def test(value: Any) -> list[Fault] | None:
+        if isinstance(value, classes) and (type(value) is not bool or bool in classes):
+            return None
+        if int in classes and type(value) is float and value.is_integer():
+            return None
+        return _must_be("of type " + " or ".join(names), value)
+
+    return test
+
+
+def _enum(rule: Schema, definitions: Schema) -> _Test:
+    choices = rule["enum"]
+
+    def test(value: Any) -> list[Fault] | None:
+        # In Python, true equals 1.
+        if value in choices and (type(value) is bool) == (
+            type(choices[choices.index(value)]) is bool
+        ):
+            return None
+        return _must_be(" or ".join(map(shown, choices)), value)
+
+    return test
+
+
+def _reference(rule: Schema, definitions: Schema) -> _Test:
+    return _compile(definitions[rule["$ref"].removeprefix("#/$defs/")], definitions)
+
+
+def _text(rule: Schema, definitions: Schema) -> _Test:
+    search, longest = re.compile(rule.get("pattern", "")).search, rule.get("maxLength", inf)
+    dated = rule.get("format") == "iso-date-time"
+
+    def test(value: Any) -> list[Fault] | None:
+        if not isinstance(value, str):
+            return None
+        if len(value) <= longest and search(value) and (not dated or is_timestamp(value)):
+            return None
+        return _must_be(rule["title"], value)
+
+    return test
+
+
+def _bounds(rule: Schema, definitions: Schema) -> _Test:
+    least, most = rule.get("minimum", -inf), rule.get("maximum", inf)
+
+    def test(value: Any) -> list[Fault] | None:
+        if type(value) not in (int, float) or least <= value <= most:
+            return None
+        return _must_be(f"at most {most}" if value > most else f"at least {least}", value)
+
+    return test
+
+
+def _items(rule: Schema, definitions: Schema) -> _Test:
+    test_item, fewest = _compile(rule.get("items", {}), definitions), rule.get("minItems", 0)
+
+    def test(value: Any) -> list[Fault] | None:
+        if not isinstance(value, list):
+            return None
+        found = _must_be(f"a list of {fewest} or more", value) if len(value) < fewest else []
         for position, item in enumerate(value):
-            _check(item, rule["items"], (*path, position), defs, found)
+            if inner := test_item(item):
+                found += _under(position, inner)
+        return found
+
+    return test
 
 
-def _members(
-    value: dict[str, Any], rule: Schema, path: FieldPath, found: list[Fault]
-) -> Iterator[tuple[str, Any, Schema]]:
-    known, others = rule.get("properties", {}), rule.get("additionalProperties")
-    for name, inner in value.items():
-        inner_rule = known.get(name, others)
-        if inner_rule:
-            yield name, inner, inner_rule
-        elif inner_rule is False:
-            found.append(Fault((*path, name), unknown("key", name, known)))
+def _members(rule: Schema, definitions: Schema) -> _Test:
+    known = {k: _compile(inner, definitions) for k, inner in rule.get("properties", {}).items()}
+    required, others = rule.get("required", ()), rule.get("additionalProperties", {})
+    test_other = None if others is False else _compile(others, definitions)
+
+    def test(value: Any) -> list[Fault] | None:
+        if not isinstance(value, dict):
+            return None
+        found = [Fault((name,), "is missing") for name in required if name not in value]
+        for name, member in value.items():
+            test_member = known.get(name, test_other)
+            if test_member is None:
+                found.append(Fault((name,), unknown("key", name, known)))
+            elif inner := test_member(member):
+                found += _under(name, inner)
+        return found
+
+    return test
 
 
-def _wanted(value: Any, rule: Schema) -> str | None:
-    """What `value` should be, if it is not."""
-    if "enum" in rule and not any(_same(value, choice) for choice in rule["enum"]):
-        return " or ".join(map(shown, rule["enum"]))
-    if types := rule.get("type"):
-        names = (types,) if isinstance(types, str) else types
-        for name in names:
-            if _has_type(value, name):
-                break
-        else:
-            return "of type " + " or ".join(names)
-    if isinstance(value, str):
-        too_long = len(value) > rule.get("maxLength", len(value))
-        unmatched = "pattern" in rule and not re.search(rule["pattern"], value)
-        impossible = rule.get("format") == "iso-date-time" and not is_timestamp(value)
-        return rule["title"] if too_long or unmatched or impossible else None
-    if isinstance(value, int | float):
-        if value < rule.get("minimum", value):
-            return f"at least {rule['minimum']}"
-        if value > rule.get("maximum", value):
-            return f"at most {rule['maximum']}"
-    elif isinstance(value, list) and len(value) < rule.get("minItems", 0):
-        return f"a list of {rule['minItems']} or more"
-    return None
-
-
-def _same(value: object, choice: object) -> bool:
-    return value == choice and isinstance(value, bool) == isinstance(choice, bool)
-
-
-def _has_type(value: object, name: str) -> bool:
-    if isinstance(value, bool):
-        return name == "boolean"
-    if name == "integer" and isinstance(value, float):
-        return value.is_integer()
-    return isinstance(value, _TYPES[name])
+_BUILDERS = (
+    ({"type"}, _type),
+    ({"enum"}, _enum),
+    ({"$ref"}, _reference),
+    ({"pattern", "maxLength", "format"}, _text),
+    ({"minimum", "maximum"}, _bounds),
+    ({"items", "minItems"}, _items),
+    ({"required", "properties", "additionalProperties"}, _members),
+)
+_KEYWORDS = {"$schema", "$defs", "title", "description"}.union(*(k for k, _ in _BUILDERS))

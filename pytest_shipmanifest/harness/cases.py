@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,9 @@ class Case:
     for_each: dict[str, Any] = field(default_factory=dict)
     source: str = ""
 
-    @property
+    @cached_property
     def moves(self) -> list[Move]:
-        return [(verb, arguments or {}) for move in self.play for verb, arguments in move.items()]
+        return list(_moves(self.play))
 
     @property
     def ids(self) -> list[str]:
@@ -104,17 +105,32 @@ def _flow(value: Any) -> str:
     return value if bare and yamltext.load(value, typed=True) == value else json.dumps(value)
 
 
+def _moves(play: list[dict[str, Any]]) -> Iterator[Move]:
+    for move in play:
+        for verb, arguments in move.items():
+            if verb != "sweep":
+                yield verb, arguments or {}
+                continue
+            if set(arguments or ()) != {"steps", "play"}:
+                raise ValueError("`sweep` takes `steps` and `play`")
+            for _, step in _choices(arguments["steps"]):
+                yield from _moves(_filled(arguments["play"], {"step": step}))
+
+
 def _choices(values: Any) -> list[tuple[str, Any]]:
     if isinstance(values, dict):
         return list(values.items())
     if isinstance(values, str) and (span := _RANGE.fullmatch(values)):
-        values = list(range(int(span[1]), int(span[2]) + 1))
+        first, last = map(int, span.groups())
+        values = [*range(first, last, 1 if first < last else -1), last]
     if not isinstance(values, list):
         raise ValueError(f"for_each takes a list, a mapping or a range like 1..31, not {values!r}")
     return [(str(value), value) for value in values]
 
 
 def _filled(template: Any, values: dict[str, Any]) -> Any:
+    if isinstance(template, dict) and "sweep" in template:
+        return template  # its `$step` is its own
     if isinstance(template, dict):
         return {str(_filled(k, values)): _filled(v, values) for k, v in template.items()}
     if isinstance(template, list):

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import Any
 
 from pytest_shipmanifest.documents import files
@@ -13,7 +14,8 @@ from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
 
 MAX_MANIFEST_BYTES = 2**20
-_WORTH_THREADS_BYTES = 16 * 2**20
+_WORTH_A_THREAD_BYTES = 2 * 2**20
+_CHUNK_BYTES = 120 * 2**10  # from 128 KiB on, malloc asks the kernel for each buffer
 
 
 class Unparsable(Unreadable):
@@ -50,15 +52,19 @@ def read(path: files.StrPath) -> Any:
         raise Unparsable(f"not valid JSON: {cause}", getattr(error, "lineno", None)) from None
     level = [value]
     for _ in range(MAX_DEPTH):
-        nested = (x.values() if type(x) is dict else x for x in level if type(x) in (dict, list))
-        level = [inner for members in nested for inner in members]
-    if level:
-        raise too_deep
-    return value
+        members = (x.values() if type(x) is dict else x for x in level if type(x) in (dict, list))
+        level = [x for inner in members for x in inner if type(x) is dict or type(x) is list]
+        if not level:
+            return value
+    raise too_deep
 
 
-def save(root: files.StrPath, task_id: str, manifest: object) -> None:
-    data = json.dumps(manifest, indent=2).encode() + b"\n"
+def save(root: files.StrPath, task_id: str, manifest: dict[str, Any]) -> None:
+    # A line for each field and each step: it reads well, and is much quicker than `indent`.
+    fields = {name: json.dumps(value) for name, value in manifest.items() if name != "steps"}
+    fields["steps"] = "[" + ",".join(f"\n    {json.dumps(s)}" for s in manifest["steps"]) + "\n  ]"
+    lines = ",\n".join(f"  {json.dumps(name)}: {fields[name]}" for name in manifest)
+    data = f"{{\n{lines}\n}}\n".encode()
     if len(data) > MAX_MANIFEST_BYTES:
         raise Refused(f"the manifest would pass the limit of {MAX_MANIFEST_BYTES // 2**20} MiB")
     write_atomic(root, manifest_path(task_id), data)
@@ -111,35 +117,36 @@ def changing(root: files.StrPath, path: str) -> Iterator[None]:
 
 def hash_all(root: files.StrPath, paths: Iterable[str]) -> dict[str, str | Unreadable]:
     """The SHA-256 of each file's raw bytes, or why it has none."""
+    top = os.path.join(root, "")
+    is_inside = cache(partial(files.is_inside, top))
     found: dict[str, str | Unreadable] = {}
-    sizes = {}
-    folder_is_inside: dict[str, bool] = {}
+    large = {}
     for path in paths:
-        full = os.path.join(root, path)
+        full = os.path.join(top, path)
         try:
             size = files.size_of(full)
-            folder = full if os.path.islink(full) else os.path.dirname(full)
-            if folder not in folder_is_inside:
-                folder_is_inside[folder] = files.is_inside(root, folder)
-            if not folder_is_inside[folder]:
+            if not is_inside(full if os.path.islink(full) else os.path.dirname(full)):
                 raise Unreadable("it leads out of the repo")
-            sizes[path] = size
         except Unreadable as error:
             found[path] = error
-    readable = [os.path.join(root, path) for path in sizes]
-    if sum(sizes.values()) < _WORTH_THREADS_BYTES:
-        return found | dict(zip(sizes, map(_digest, readable), strict=True))
-    from concurrent.futures import ThreadPoolExecutor
+            continue
+        if size < _WORTH_A_THREAD_BYTES:
+            found[path] = _digest(full)
+        else:
+            large[path] = full
+    if large:
+        from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-        return found | dict(zip(sizes, pool.map(_digest, readable), strict=True))
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            found |= zip(large, pool.map(_digest, large.values()), strict=True)
+    return found
 
 
 def _digest(path: str) -> str | Unreadable:
     digest = hashlib.sha256()
     try:
         with open(path, "rb", buffering=0) as file:
-            while chunk := file.read(2**18):
+            while chunk := file.read(_CHUNK_BYTES):
                 digest.update(chunk)
     except OSError as error:
         return Unreadable(files.describe(error))

@@ -56,13 +56,15 @@ def _cache_folder(typed: Sequence[str]) -> Path:
 
 @contextlib.contextmanager
 def _shielded(shadowing: Sequence[Path]) -> Iterator[None]:
-    path, environment = sys.path[:], dict(os.environ)
+    path, finders, environment = sys.path[:], sys.meta_path[:], dict(os.environ)
+    # The first pytest's import hook would compile each of our modules anew to rewrite its asserts.
+    sys.meta_path[:] = [finder for finder in finders if not hasattr(finder, "mark_rewrite")]
     hidden = {Path.cwd(), *shadowing}
     sys.path[:] = [entry for entry in path if Path(entry).absolute() not in hidden]
     os.environ.pop("PYTEST_ADDOPTS", None)
     try:
         yield
     finally:
-        sys.path[:] = path
+        sys.path[:], sys.meta_path[:] = path, finders
         os.environ.clear()
         os.environ.update(environment)

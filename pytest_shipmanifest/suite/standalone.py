@@ -45,6 +45,8 @@ class _Header:
         # pytest's own header is off: its rootdir and configfile would be ours, not the target's.
         yield
         terminal = session.config.pluginmanager.get_plugin("terminalreporter")
+        if terminal:
+            terminal.startpath = handover.SUITE_FOLDER  # or progress shows the way to site-packages
         if terminal and session.config.option.verbose >= 0:
             for line in self.setup.header():
                 terminal.write_line(line)

@@ -59,8 +59,11 @@ class Manifest(dict[str, Any]):
 
 
 class ManifestFactory:
-    def __init__(self, repo: FakeRepo) -> None:
+    """With `task_file`, manifests carry the extra field of that name, as the reference's do."""
+
+    def __init__(self, repo: FakeRepo, *, task_file: bool = True) -> None:
         self.repo = repo
+        self._with_task_file = task_file
 
     def __call__(
         self,
@@ -98,6 +101,8 @@ class ManifestFactory:
         chain = self.repo._workflow()
         manifest = Manifest(manifests.new(task.id, task.file, digest, str(chain.version), MOMENT))
         manifest.task = task
+        if not self._with_task_file:
+            del manifest["task_file"]
         for name in sorted(fields.keys() - manifest.keys()):
             raise ValueError(unknown("argument", name, [*manifest, *_ARGUMENTS]))
         manifest |= {"current_step": min(current, STEPS[-1]), "routed_back_count": routed_back}

@@ -15,6 +15,7 @@ from pytest_shipmanifest.harness.player import Scene
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.profiles.ship import atomicity, leftovers
 from pytest_shipmanifest.profiles.ship.example import EXAMPLE
+from pytest_shipmanifest.reference.contract import STEPS
 from pytest_shipmanifest.testing.corruptor import ArtefactCorruptor
 from pytest_shipmanifest.testing.factory import (
     DEFAULT_TASK,
@@ -27,7 +28,6 @@ from pytest_shipmanifest.testing.implementation import task_fields
 from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.vcs import GitMissing, git
 
-
 _DAMAGE = (
     *("flip_byte", "truncate", "append", "delete", "swap", "change_line_endings"),
     *("turn_into_folder", "change_keeping_size_and_time", "touch"),
@@ -38,7 +38,7 @@ _OWN_FILE: Any = object()
 class ShipScene(Scene):
     MOVES = frozenset(
         {"corrupt", "restore", "edit_task", "set_status", "edit_workflow", "bump", "forge"}
-        | {"write", "remove", "tear_manifest", "leave_temp_file", "manifest"}
+        | {"rewind", "write", "remove", "tear_manifest", "leave_temp_file", "manifest"}
         | {"validate", "save", "start", "record", "resume", "select", "finish", "install"}
     )
 
@@ -51,7 +51,7 @@ class ShipScene(Scene):
         skipped: Sequence[int] = (),
         routed_back: int = 0,
         status: str | None = None,
-        artefacts: Mapping[str, Any] = {},
+        artefacts: Mapping[str, Any] | str = {},
         task_id: str = DEFAULT_TASK,
         task_text: str | None = None,
         version: str | None = None,
@@ -85,7 +85,7 @@ class ShipScene(Scene):
         for task in tasks or ():
             text = task.get("text")
             self.repo.add_task(**{**task, "text": text and _bytes(text)})
-        factory = ManifestFactory(self.repo)
+        factory = ManifestFactory(self.repo, task_file=False)  # M3: no extra field is needed
         for run in other_runs:
             factory(**run)
         if task_text is not None:
@@ -100,9 +100,8 @@ class ShipScene(Scene):
                 skipped=skipped,
                 routed_back=routed_back,
                 status=status,
-                artefacts={int(step): path for step, path in artefacts.items()},
+                artefacts=_artefacts(artefacts),
             )
-            self.written.forge(drop=["task_file"])  # M3: no extra field is ever needed
         elif repo == "installed" and tasks is None and task_text is None:
             self.repo.add_task(task_id, status=status or "implementing")
         self.task_id = task_id
@@ -153,6 +152,11 @@ class ShipScene(Scene):
         if order == "reversed":
             manifest["steps"].sort(key=lambda step: -step["index"])
         manifest.forge(copy.deepcopy(set), drop=drop)
+
+    def rewind(self, to: int) -> None:
+        """Put back the manifest that was given, less the steps from `to` on."""
+        steps = [step for step in self.written["steps"] if step["index"] < to]
+        self.written.forge({"steps": steps, "current_step": to})
 
     def write(self, path: str, text: str, repeat: int = 1) -> None:
         self.repo.write(self._path(path), _bytes(text) * repeat)
@@ -296,6 +300,14 @@ class ShipScene(Scene):
         if _bytes(old) not in data:
             raise ValueError(f"{path} does not hold {old!r}")
         self.repo._write(path, data.replace(_bytes(old), _bytes(new), 1))
+
+
+def _artefacts(given: Mapping[str, Any] | str) -> dict[int, str | None]:
+    if given == "none":
+        return dict.fromkeys(STEPS)
+    if isinstance(given, str):
+        raise ValueError("`artefacts` takes `none`, or a mapping from steps to paths")
+    return {int(step): path for step, path in given.items()}
 
 
 def _bytes(text: str) -> bytes:
