@@ -27,6 +27,7 @@ class Launch(NamedTuple):
 
     label: str
     command: tuple[str, ...]
+    twice_at_once: bool = False  # whether two copies are known not to disturb each other
 
 
 class NotStarted(SetupError):
@@ -37,10 +38,10 @@ class GivenUp(Crashed):
     """The request was never sent."""
 
 
-def hosted(label: str, entry: str, *arguments: str) -> Launch:
+def hosted(label: str, entry: str, *arguments: str, twice_at_once: bool = False) -> Launch:
     # Without -P, the target's folders would shadow our modules.
     host = (sys.executable, "-P", "-m", "pytest_shipmanifest.harness.host")
-    return Launch(label, (*host, f"pytest_shipmanifest.{entry}", *arguments))
+    return Launch(label, (*host, f"pytest_shipmanifest.{entry}", *arguments), twice_at_once)
 
 
 def launches(specs: Sequence[str]) -> list[Launch]:
@@ -60,7 +61,7 @@ def _launch(spec: str) -> Launch:
     kind, _, rest = spec.partition(":")
     source, _, attribute = rest.rpartition(":")
     if spec == "reference":
-        return hosted(spec, "harness.server:reference")
+        return hosted(spec, "harness.server:reference", twice_at_once=True)
     if kind == "python" and source and attribute:
         return hosted(spec, "harness.host:python_object", source, attribute)
     if kind == "command" and rest.strip():
@@ -75,7 +76,6 @@ class Subject:
         self.launch = launch
         self.name = launch.label
         self.ops: frozenset[str] = frozenset()
-        self.seconds = 0.0  # spent waiting for it
         self._folder = folder
         self._settings = settings
         self._children: dict[int | None, Child] = {}
@@ -167,11 +167,8 @@ class Subject:
         except Crashed:
             child.stop()
             raise
-        finally:
-            took = time.monotonic() - began
-            self.seconds += took
         if op != "hello":
-            self._slowest = max(self._slowest, took)
+            self._slowest = max(self._slowest, time.monotonic() - began)
         return reply
 
     def _not_started(self, why: str) -> NotStarted:

@@ -1,7 +1,7 @@
 """All that the runner knows of a profile."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 
 from pytest_shipmanifest.checks.api import Criterion, Target
@@ -36,6 +36,8 @@ class Profile:
     detect: Callable[[Target], Sequence[Launch]] = lambda target: ()
     header: Callable[[Target], Sequence[str]] = lambda target: ()
     exploration: Callable[[], Exploration] | None = None
+    advice: Mapping[str, str] = field(default_factory=dict)  # by ruling: how to mend a failure
+    vet: Callable[[Target], None] = lambda target: None  # raises SetupError for its own settings
 
     @property
     def package(self) -> str:

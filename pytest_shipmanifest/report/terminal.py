@@ -7,7 +7,7 @@ from pytest_shipmanifest.report.results import REPO, Report, Result
 
 Line = tuple[str, str]  # the text, and the name of its style
 
-_OTHERS_SHOWN = 4
+_OTHERS_SHOWN = 6
 
 
 def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:

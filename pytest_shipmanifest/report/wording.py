@@ -25,7 +25,7 @@ def groups(results: Iterable[Result]) -> list[list[Result]]:
         cause = result.id if result.subject == REPO else result.ruling or result.id
         if result.subject == REPO and result.line is None and result.mend:
             cause = f"{result.message} {result.mend}"  # such as one missing file
-        key = (result.profile, result.subject, result.level, result.unexpected, cause)
+        key = (result.profile, result.subject, result.level, result.outcome, cause)
         by_cause.setdefault(key, []).append(result)
     return sorted(by_cause.values(), key=lambda group: group[0].level)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import hashlib
 import os
 import sys
@@ -62,9 +63,11 @@ def _shielded(shadowing: Sequence[Path]) -> Iterator[None]:
     hidden = {Path.cwd(), *shadowing}
     sys.path[:] = [entry for entry in path if Path(entry).absolute() not in hidden]
     os.environ.pop("PYTEST_ADDOPTS", None)
+    gc.freeze()  # pytest collects garbage five times on its way out; spare it what came before
     try:
         yield
     finally:
         sys.path[:], sys.meta_path[:] = path, finders
+        gc.unfreeze()
         os.environ.clear()
         os.environ.update(environment)

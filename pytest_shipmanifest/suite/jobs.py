@@ -9,6 +9,7 @@ from pytest_shipmanifest.checks.api import CHANGE, Check, Criterion, Finding, No
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import Case, as_yaml
+from pytest_shipmanifest.harness.lane import Task
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles.api import Exploration, Profile
 from pytest_shipmanifest.report.results import NOBODY, REPO, Outcome, Result
@@ -24,6 +25,7 @@ class Job:
     ids: Sequence[str]  # of the results that it can give, for -k
     markers: Sequence[str]
     run: Callable[[], Yield]
+    task: Task | None = None  # what a second player would need to play it
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Bench:
             for variant in case.variants():
                 yield self.played(variant, subject, family=case.id)
 
-        return self._job(f"{case.id}[{subject.name}]", case.ids, run)
+        job = self._job(f"{case.id}[{subject.name}]", case.ids, run)
+        return replace(job, task=(subject.launch, self.profile.scene(), case))
 
     def unplayed(self, cases: Sequence[Case]) -> Job:
         """With no implementation, one item stands for all of the criterion's cases."""
@@ -65,6 +68,7 @@ class Bench:
             details=outcome.details,
             excusable=outcome.excusable,
             family=family,
+            mend=self.profile.advice.get(case.ruling, "") if outcome.excusable else "",
             rerun=self.setup.rerun(case.id, subject, *flags),
         )
 
@@ -128,7 +132,8 @@ class Bench:
 
 
 def play(setup: Setup, profile: Profile, case: Case, subject: Subject) -> player.Outcome:
-    return player.play(case, subject, profile.scene(), setup.scratch.next_folder())
+    played = setup.lane and setup.lane.outcome(subject.launch, case)
+    return played or player.play(case, subject, profile.scene(), setup.scratch.next_folder())
 
 
 def exploring(

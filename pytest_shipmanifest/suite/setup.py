@@ -11,6 +11,7 @@ from pytest_shipmanifest import profiles, settings
 from pytest_shipmanifest.checks.api import CHANGE, Criterion, Target
 from pytest_shipmanifest.checks.history import Base
 from pytest_shipmanifest.errors import SetupError, printable
+from pytest_shipmanifest.harness.lane import Lane
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.harness.subject import NotStarted, Subject, launches
 from pytest_shipmanifest.profiles.api import Profile, profile_named
@@ -35,6 +36,7 @@ class Setup:
             raise SetupError("--ship-base is empty; name a revision, such as origin/main")
         base = Base(root, self.option.ship_base) if self.option.ship_base else None
         self.target = Target(root, self.settings, base)
+        self.lane: Lane | None = None
         self._sources: dict[str, str] = {}
 
     @classmethod

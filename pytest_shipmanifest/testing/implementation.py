@@ -55,12 +55,12 @@ class Implementation:
 
     def save(self, task: FakeTask | Manifest, manifest: Mapping[str, Any]) -> None:
         """Have it write `manifest` as the task's."""
-        fields = task_fields(task)
+        fields = _task(task).request_fields
         self.ask("save", root=fields["root"], task_id=fields["task_id"], manifest=manifest)
 
     def start(self, task: FakeTask | Manifest) -> None:
         """Have it create the task's manifest."""
-        self.ask("start", **task_fields(task))
+        self.ask("start", **_task(task).request_fields)
 
     def record(
         self,
@@ -77,11 +77,13 @@ class Implementation:
             artefact = os.path.relpath(artefact, repo.root)
         path = None if artefact is None else Path(artefact).as_posix()
         step = {"index": index, "skill": repo.skill(index), "status": status}
-        self.ask("record", **task_fields(task), **step, artefact_path=path, verdict=verdict)
+        self.ask(
+            "record", **_task(task).request_fields, **step, artefact_path=path, verdict=verdict
+        )
 
     def resume(self, task: FakeTask | Manifest) -> Resume:
         """Where it goes on."""
-        reply = self.ask("resume", **task_fields(task))
+        reply = self.ask("resume", **_task(task).request_fields)
         return Resume._make(map(reply.get, Resume._fields))
 
     def select(self, repo: FakeRepo) -> Pick:
@@ -91,7 +93,7 @@ class Implementation:
 
     def finish(self, task: FakeTask | Manifest, outcome: Literal["done", "route_back"]) -> None:
         """Have it end the run, or route it back."""
-        self.ask("finish", **task_fields(task), outcome=outcome)
+        self.ask("finish", **_task(task).request_fields, outcome=outcome)
 
     def install(self, repo: FakeRepo) -> None:
         """Have it scaffold the ignore file."""
@@ -114,13 +116,6 @@ class Implementation:
         if reply.get("refused") is not None:
             raise Refused(reply["refused"])
         return reply
-
-
-def task_fields(task: FakeTask | Manifest) -> dict[str, str]:
-    """The fields that name a task in a request."""
-    task = _task(task)
-    names = {"task_id": task.id, "task_file": task.file, "workflow_doc": task.repo.workflow_doc}
-    return {"root": str(task.repo.root)} | names
 
 
 def _task(task: FakeTask | Manifest) -> FakeTask:

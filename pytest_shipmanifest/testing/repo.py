@@ -45,6 +45,12 @@ class FakeTask:
         """Where the task's manifest is, or would be."""
         return self.repo.root / store.manifest_path(self.id)
 
+    @property
+    def request_fields(self) -> dict[str, str]:
+        """The fields that name this task in a protocol request."""
+        names = {"task_id": self.id, "task_file": self.file, "workflow_doc": self.repo.workflow_doc}
+        return {"root": str(self.repo.root)} | names
+
     def read_manifest(self) -> dict[str, Any] | None:
         """The manifest as it is on disk now, or None if there is none."""
         try:

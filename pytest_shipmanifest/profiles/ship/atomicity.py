@@ -66,7 +66,7 @@ def _second_name(path: Path, content: bytes | None) -> Iterator[Path | None]:
     if content is None:
         yield None
         return
-    link = path.parents[3].with_suffix(".before")
+    link = Path(f"{path.parents[3]}.before")
     os.link(path, link)
     try:
         yield link

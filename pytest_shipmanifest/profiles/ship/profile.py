@@ -4,6 +4,7 @@ from pytest_shipmanifest.checks.api import Target
 from pytest_shipmanifest.harness.player import Scene
 from pytest_shipmanifest.harness.subject import Launch, hosted
 from pytest_shipmanifest.profiles.api import Exploration, Profile
+from pytest_shipmanifest.profiles.ship.advice import ADVICE
 from pytest_shipmanifest.reference.contract import STATE_FOLDER
 from pytest_shipmanifest.settings import awaits_cyberos
 
@@ -22,7 +23,7 @@ def _shows_signs(target: Target) -> bool:
 
 def _detect(target: Target) -> list[Launch]:
     return [
-        hosted(path, f"profiles.ship.{adapter}:adapt", path)
+        hosted(path, f"profiles.ship.{adapter}:adapt", path, twice_at_once=True)
         for path, adapter in _ADAPTERS.items()
         if (target.root / path).is_file()
     ]
@@ -44,4 +45,4 @@ def _exploration() -> Exploration:
     return EXPLORATION
 
 
-PROFILE = Profile("ship", _shows_signs, _scene, _detect, _header, _exploration)
+PROFILE = Profile("ship", _shows_signs, _scene, _detect, _header, _exploration, ADVICE)

@@ -24,7 +24,6 @@ from pytest_shipmanifest.testing.factory import (
     artefact_path,
     edit,
 )
-from pytest_shipmanifest.testing.implementation import task_fields
 from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.vcs import GitMissing, git
 
@@ -210,7 +209,7 @@ class ShipScene(Scene):
         self._op("save", request, None, leaves, writes)
 
     def start(self, leaves: Sequence[str] = (), writes: str | None = None) -> None:
-        self._op("start", task_fields(self.task), None, leaves, writes)
+        self._op("start", self.task.request_fields, None, leaves, writes)
 
     def record(
         self,
@@ -232,7 +231,7 @@ class ShipScene(Scene):
                 self.repo._write(artefact, f"Step {index}, take {self._redone}.\n".encode())
         request: Message = {"index": index, "skill": self.repo.skill(index), "status": status}
         request |= {"artefact_path": artefact and self._path(artefact), "verdict": verdict}
-        self._op("record", task_fields(self.task) | request, expect, leaves, writes)
+        self._op("record", self.task.request_fields | request, expect, leaves, writes)
 
     def resume(
         self, expect: Any = None, leaves: Sequence[str] = (), writes: str | None = None
@@ -240,7 +239,7 @@ class ShipScene(Scene):
         """An expectation that names a `step` means the action `run`."""
         options = expectation.alternatives(expect)
         runs = [{"action": "run"} | option if "step" in option else option for option in options]
-        self._op("resume", task_fields(self.task), runs, leaves, writes)
+        self._op("resume", self.task.request_fields, runs, leaves, writes)
 
     def select(self, expect: Any = None, leaves: Sequence[str] = ()) -> None:
         self._op("select", {"root": self.root}, expect, leaves, None)
@@ -252,7 +251,7 @@ class ShipScene(Scene):
         leaves: Sequence[str] = (),
         writes: str | None = None,
     ) -> None:
-        self._op("finish", task_fields(self.task) | {"outcome": outcome}, expect, leaves, writes)
+        self._op("finish", self.task.request_fields | {"outcome": outcome}, expect, leaves, writes)
 
     def install(self, leaves: Sequence[str] = ()) -> None:
         self._op("install", {"root": self.root}, None, leaves, None)
