@@ -38,6 +38,7 @@ class Result:
     family: str = ""  # the id of the case that it is a variant of
     finding: str = ""  # what tells it from its check's other findings, in a baseline
     excusable: bool = True  # whether a baseline may hold it
+    required: bool = True  # whether a run in which nobody plays it is only partial
     unexpected: bool = False  # it passed, though the baseline says that it fails
 
     @property
@@ -62,7 +63,7 @@ class Report:
     @property
     def untested(self) -> set[str]:
         """The `must` cases that no subject ran."""
-        cases = [r for r in self.results if r.subject != REPO and r.level == "must"]
+        cases = [r for r in self.results if r.subject != REPO and r.level == "must" and r.required]
         return {r.id for r in cases} - {r.id for r in cases if r.outcome != "not-run"}
 
     @property

@@ -48,7 +48,7 @@ def explanation(result: Result) -> list[tuple[str, str]]:
         lines.append(("found", result.message))
     lines += [(label, text) for label, text in result.details]
     lines += [("mend", result.mend), ("rerun", result.rerun)]
-    return [(label, text) for label, text in lines if text]
+    return sorted((line for line in lines if line[1]), key=lambda line: line[0] == "case")
 
 
 def labelled(lines: Iterable[tuple[str, str]], width: int) -> Iterator[str]:
@@ -56,7 +56,10 @@ def labelled(lines: Iterable[tuple[str, str]], width: int) -> Iterator[str]:
     for label, text in lines:
         lead = f"  {label}".ljust(_LABEL_WIDTH)
         if label == "case":
-            yield from (lead, *(inert(line) for line in text.splitlines()))
+            yield from (
+                f"{lead}to paste into your case folder:",
+                *(inert(line) for line in text.splitlines()),
+            )
         elif label in _COPIED_WHOLE:
             yield inert(lead + text)
         else:

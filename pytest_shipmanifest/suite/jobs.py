@@ -73,11 +73,11 @@ class Bench:
         )
 
     def explored(self, rule: Case, failure: Case | None, played: bool, subject: Subject) -> Result:
+        if failure is None and played:
+            return self._result(rule, subject.name, "passed")
         if failure is None:
-            reason = "" if played else "it offers too few ops for the generated scenarios"
-            return self._result(
-                rule, subject.name, "passed" if played else "not-run", message=reason
-            )
+            reason = "no generated scenario that it can play reached this rule"
+            return self._result(rule, subject.name, "not-run", message=reason, required=False)
         option = self.setup.option
         flags = (f"--ship-explore={option.ship_explore}", f"--ship-seed={option.ship_seed}")
         result = self.played(failure, subject, *flags)

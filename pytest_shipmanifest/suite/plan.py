@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from importlib.util import find_spec
 
 import pytest
 
@@ -34,6 +35,8 @@ class Plan:
             setup.baseline.require_ids(self._objection)
         if setup.option.ship_explore and not (setup.subjects and self._explorable):
             raise SetupError("--ship-explore needs the ship profile and an implementation")
+        if setup.option.ship_explore and not find_spec("hypothesis"):
+            raise SetupError("--ship-explore needs Hypothesis: install the `explore` extra")
         self.jobs = [job for profile in setup.profiles for job in self._jobs(profile)]
 
     @classmethod
