@@ -3,43 +3,63 @@
 import contextlib
 import json
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import ceil
 from random import Random
 from typing import Any
 
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.profiles.api import Exploration, Trial
-from pytest_shipmanifest.profiles.ship.model import RULES, Script
+from pytest_shipmanifest.profiles.ship.model import QUEUE, RULES, Script
+
+_DRAWS_FOR_EACH_PLAYED = 30  # many scenarios do not reach a given rule, and cost only their draw
+
+
+class _Enough(BaseException):
+    """Ends a search. Hypothesis would take an `Exception` for a fault, and shrink it."""
 
 
 class _Search:
-    def __init__(self, count: int, seed: int, trial: Trial) -> None:
-        self._count = count
+    def __init__(self, seed: int, trial: Trial) -> None:
         self._seed = seed
         self._trial = trial
         self._broken: dict[str, Case | None] = {}  # by scenario, so that none is played twice
         self.shortest: dict[str, Case | None] = {}  # by rule
 
-    def explore(self, scripts: Any) -> None:
-        """Search again after each fault, so that one kind hides no other."""
-        shrunk: list[Case] = []
-        while rule := self._shrink_a_new_fault(scripts, shrunk):
-            shrunk.append(rule)
+    def explore(self, scripts: Any, rules: Sequence[Case], count: int) -> None:
+        """Each rule gets its share of the scenarios, so that one fault hides no other."""
+        share = ceil(count / len(rules))
+        unshrunk = [rule for rule in rules if not self._hunt(scripts, rule, share)]
+        for rule in unshrunk:
+            if self.shortest.get(rule.id):  # it broke later, in another rule's scenario
+                self._hunt(scripts, rule, share)
 
-    def _shrink_a_new_fault(self, scripts: Any, known: list[Case]) -> Case | None:
-        found: Case | None = None
+    def _hunt(self, scripts: Any, rule: Case, share: int) -> bool:
+        """Whether a scenario that breaks `rule` was found, and so shrunk."""
+        import hypothesis
 
-        def shows_it(script: Script) -> bool:
-            nonlocal found
-            if found:
-                return found in script.rules and self._play(script) is found
-            if (rule := self._play(script)) not in known:
-                found = rule
-            return found is not None
+        limit = len(self._broken) + share
 
-        self._find(scripts, shows_it)
-        return found
+        def breaks_it(script: Script) -> bool:
+            if len(self._broken) >= limit and not self.shortest.get(rule.id):
+                raise _Enough
+            return rule in script.rules and self._play(script) is rule
+
+        settings = hypothesis.settings(
+            max_examples=_DRAWS_FOR_EACH_PLAYED * (share + 10),
+            phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+            database=None,
+            deadline=None,
+            derandomize=False,
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        random = Random(f"{self._seed} {rule.id}")
+        try:
+            hypothesis.find(scripts, breaks_it, settings=settings, random=random)
+        except (_Enough, hypothesis.errors.NoSuchExample):
+            return False
+        return True
 
     def _play(self, script: Script) -> Case | None:
         """The rule that the implementation breaks first in this scenario."""
@@ -60,23 +80,9 @@ class _Search:
         rivals = [case for case in (self.shortest.get(failure.id), failure) if case]
         self.shortest[failure.id] = min(rivals, key=_size)
 
-    def _find(self, scripts: Any, wanted: Callable[[Script], bool]) -> None:
-        import hypothesis
-
-        settings = hypothesis.settings(
-            max_examples=self._count,
-            phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
-            database=None,
-            deadline=None,
-            derandomize=False,
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        with contextlib.suppress(hypothesis.errors.NoSuchExample):
-            hypothesis.find(scripts, wanted, settings=settings, random=Random(self._seed))
-
 
 def _size(case: Case) -> tuple[int, int, int]:
-    return len(case.play), len(json.dumps(case.given)), case.given.get("done_through", 0)
+    return len(case.play), case.given.get("done_through", 0), len(json.dumps(case.given))
 
 
 @contextlib.contextmanager
@@ -92,14 +98,14 @@ def _hypothesis_kept_out_of_the_target() -> Iterator[None]:
 
 
 def _search(count: int, seed: int, ops: frozenset[str], trial: Trial) -> Mapping[str, Case | None]:
-    search = _Search(count, seed, trial)
+    search = _Search(seed, trial)
     with _hypothesis_kept_out_of_the_target():
         from pytest_shipmanifest.profiles.ship import scenarios
 
         if "resume" in ops:
-            search.explore(scenarios.runs(ops))
+            search.explore(scenarios.runs(ops), scenarios.rules_of_runs(ops), count)
         if "select" in ops:
-            search.explore(scenarios.backlogs())
+            search.explore(scenarios.backlogs(), [QUEUE], count)
     return search.shortest
 
 

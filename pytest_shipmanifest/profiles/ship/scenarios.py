@@ -4,6 +4,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.profiles.ship import model
 from pytest_shipmanifest.profiles.ship.model import RunModel, Script, queue_script
 
 _CHOICE = st.sampled_from(range(31))
@@ -32,17 +34,24 @@ _IDS = ("TASK-1", "TASK-2", "TASK-10", "TASK-B", "TASK-a", "TASK_A", "TASK-1-A")
 _STATUSES = ("ready_to_implement",) * 3 + ("done", "done", "draft", "testing", "closed")
 
 
+def rules_of_runs(ops: frozenset[str]) -> list[Case]:
+    """The rules that a run can reach with these ops."""
+    needs = {model.WRITES.id: "record", model.REDONE.id: "record", model.ROUTED.id: "finish"}
+    rules = (rule for rule in model.RULES if rule is not model.QUEUE)
+    return [rule for rule in rules if needs.get(rule.id, "resume") in ops]
+
+
 @st.composite
 def runs(draw: st.DrawFn, ops: frozenset[str]) -> Script:
     through = draw(st.sampled_from(range(32)))
     failed = draw(st.sampled_from([None] * 64 + list(range(1, min(through + 1, 31) + 1))))
     status = draw(st.sampled_from(("testing", "reviewing", "ready_to_test", "done")))
-    model = RunModel(through, failed, draw(st.booleans()), status)
+    run = RunModel(through, failed, draw(st.booleans()), status)
     moves = st.one_of([move for op, move in _MOVES if op in ops])
     for name, *arguments in draw(st.lists(moves, min_size=1, max_size=10)):
-        getattr(model, name)(*arguments)
-    model.resume()
-    return model.script
+        getattr(run, name)(*arguments)
+    run.resume()
+    return run.script
 
 
 def backlogs() -> st.SearchStrategy[Script]:
