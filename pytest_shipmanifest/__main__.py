@@ -1,5 +1,5 @@
 import sys
 
-from pytest_shipmanifest.cli import main
+from pytest_shipmanifest.cli import program
 
-sys.exit(main())
+sys.exit(program())

@@ -1,6 +1,7 @@
 """The `shipmanifest` command. An agent calls it after every step, so it imports little."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,16 @@ _COMMANDS = {
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise Refused(f"{message} (see `{self.prog} --help`)")
+
+
+def program() -> int:
+    """`main`, for a process that ends with it."""
+    # A command makes no garbage worth collecting, and looking for it costs a tenth of the time.
+    if {"check", "serve"}.isdisjoint(sys.argv):
+        gc.disable()
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,51 @@
+"""Seeded repos of any size."""
+
+import random
+
+from pytest_shipmanifest import FakeRepo, ManifestFactory
+from pytest_shipmanifest.reference import scaffold
+from pytest_shipmanifest.settings import OUR_LAYOUT
+
+SHAPES = ("mostly done", "mostly ready", "one chain")
+
+_BODY = "A sentence that says what to build, and how to tell that it works.\n" * 30
+
+
+def installed(folder):
+    repo = FakeRepo(folder)
+    scaffold.documents(str(folder), OUR_LAYOUT)
+    return repo
+
+
+def backlog(folder, size, shape):
+    repo, chance = installed(folder), random.Random(size)
+    rows = []
+    for number in range(size):
+        task_id = f"TASK-{number:05}"
+        ready = {"mostly done": 0.03, "mostly ready": 0.9, "one chain": 1}[shape]
+        status = "ready_to_implement" if chance.random() < ready or not number else "done"
+        earlier = [number - 1] if shape == "one chain" else chance.choices(range(number or 1), k=2)
+        repo.add_task(
+            task_id,
+            status=status,
+            priority=chance.choice(("MUST", "SHOULD", "COULD")),
+            created=f"2026-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}",
+            depends_on=[f"TASK-{other:05}" for other in earlier if number],
+            module=f"module-{number % 40}",
+            body=_BODY,
+            fields={"owner": "platform", "labels": ["api", "storage"], "estimate": 3},
+        )
+        rows.append(f"- [{status}] {task_id}-sample - A sample task\n")
+    repo.write("docs/tasks/BACKLOG.md", "".join(rows))
+    return repo
+
+
+def run_in_flight(folder, artefact_bytes, workflow_text=None, steps=18):
+    """A task with `steps` done, each with an artefact of random bytes."""
+    repo, chance = installed(folder), random.Random(artefact_bytes)
+    if workflow_text:
+        repo.write(repo.workflow_doc, workflow_text)
+    artefacts = {step: f"artefacts/{step}.bin" for step in range(1, steps + 1)}
+    for path in artefacts.values():
+        repo.write(path, chance.randbytes(artefact_bytes))
+    return ManifestFactory(repo)(done_through=steps, artefacts=artefacts)
