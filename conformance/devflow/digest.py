@@ -1,0 +1,5 @@
+"""The canonical digest, to which every approval is bound. Its rules are all cases."""
+
+from pytest_shipmanifest.checks.api import Criterion
+
+DIGEST = Criterion("digest", "of JSON", "dev-flow/digest")

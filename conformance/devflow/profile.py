@@ -1,0 +1,69 @@
+"""The shared profile is well formed, portable, and exactly what a user approved."""
+
+from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.documents.schema import Fault
+from pytest_shipmanifest.profiles.devflow import locations, portability, receipts
+from pytest_shipmanifest.profiles.devflow.document import Document
+from pytest_shipmanifest.profiles.devflow.reading import each_profile
+
+PROFILE = Criterion("profile", "approval", "dev-flow/profile")
+
+_RESTORE = "restore the approved file, or approve the change through `$dev-flow init`"
+
+
+@PROFILE.check("something-to-judge", clause="ADR 0027")
+def something_to_judge(target: Target) -> Findings:
+    """The repo has a shared profile, an overlay, an INIT state or a task state."""
+    if not locations.find(target.root, (*locations.PROFILES, *locations.LOCAL)):
+        message = f"there is no {' or '.join(locations.PROFILES)}, and no local state"
+        mend = "run `$dev-flow init`, or point --ship-target at the repo that uses dev-flow"
+        yield Finding(message, mend=mend, excusable=False)
+
+
+@PROFILE.check("shape", clause="ADR 0027")
+def shape(target: Target) -> Findings:
+    """The profile can be read, and has an identity, a revision, decisions and a digest."""
+    return each_profile(target, lambda profile: profile.malformations(_RESTORE), needs=None)
+
+
+@PROFILE.check("known-version", clause="ADR 0027", level="should")
+def known_version(target: Target) -> Findings:
+    """The profile has schema version 1, for which these checks were written."""
+
+    def rule(profile: Document) -> Findings:
+        if (version := profile.data["schemaVersion"]) != 1:
+            fault = Fault(("schemaVersion",), f"is {version}, and was judged as version 1")
+            yield from profile.findings([fault], "if dev-flow wrote this version, update the kit")
+
+    return each_profile(target, rule, needs=["schemaVersion"])
+
+
+@PROFILE.check("content-digest", clause="ADR 0027")
+def content_digest(target: Target) -> Findings:
+    """`contentDigest` is the digest of `content`."""
+
+    def rule(profile: Document) -> Findings:
+        return profile.findings(receipts.content_faults(profile.data), _RESTORE)
+
+    return each_profile(target, rule, needs=["contentDigest"])
+
+
+@PROFILE.check("approval-receipt", clause="ADR 0027")
+def approval_receipt(target: Target) -> Findings:
+    """An intact receipt binds a user and a time to this identity, revision and digest."""
+
+    def rule(profile: Document) -> Findings:
+        return profile.findings(receipts.profile_approval_faults(profile.data), _RESTORE)
+
+    return each_profile(target, rule, needs=receipts.PROFILE_BINDINGS)
+
+
+@PROFILE.check("no-absolute-path", clause="ADR 0027")
+def no_absolute_path(target: Target) -> Findings:
+    """The profile holds no absolute path."""
+
+    def rule(profile: Document) -> Findings:
+        mend = "make it relative to the repo, or move it to the local overlay"
+        return profile.findings(portability.absolute_paths(profile.data), mend)
+
+    return each_profile(target, rule)

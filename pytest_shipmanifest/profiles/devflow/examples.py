@@ -1,0 +1,97 @@
+"""Approved profiles and task states as plain data, for the builder in `testing`."""
+
+from collections import deque
+from itertools import pairwise
+
+from pytest_shipmanifest.profiles.devflow import lifecycle, receipts
+from pytest_shipmanifest.profiles.devflow.digest import digest, digest_without
+from pytest_shipmanifest.profiles.devflow.receipts import Fields
+
+
+def profile(decisions: list[Fields], revision: int) -> Fields:
+    # A later revision is approved later, as the change gate expects.
+    approved_at = f"{2026 + min(revision, 7000)}-01-15T10:00:00.000Z"
+    data = {
+        "schemaVersion": 1,
+        "profileId": "demo",
+        "revision": revision,
+        "content": {"project": {"id": "demo", "name": "Demo"}, "decisions": decisions},
+        "approval": {"schemaVersion": 1, "actor": "user", "approvedAt": approved_at},
+    }
+    bind_profile(data)
+    return data
+
+
+def task(task_id: str, status: str, stopped_at: str) -> Fields:
+    stopped = status in lifecycle.STOPS
+    route = [*_route_to(stopped_at), status] if stopped else _route_to(status)
+    state: Fields = {"schemaVersion": lifecycle.VERSION, "taskId": task_id, "status": status}
+    state |= {"artifactId": f"plan-{task_id}", "revision": len(route)}
+    if "awaiting_approval" in route:
+        state["shape"] = {"contract": _contract()}
+    if "executing" in route:
+        state["planApproval"] = _plan_approval(state, route.index("executing"))
+    if status == "blocked":
+        state |= {"resumeTo": stopped_at, "resumeReason": "A service is down."}
+    if status == "finished":
+        state["verificationReceipt"] = {"covered": ["C1"], "results": {"V1": "passed"}}
+    state["history"] = [
+        {"type": "state.transition", "sequence": sequence, "from": source, "to": destination}
+        for sequence, (source, destination) in enumerate(pairwise(route), start=1)
+    ]
+    bind_task(state)
+    return state
+
+
+def bind_profile(data: Fields) -> None:
+    """Make the digest and the receipt fit the profile as it is now."""
+    data["contentDigest"] = digest(data.get("content"))
+    if isinstance(receipt := data.get("approval"), dict):
+        receipt |= {name: data.get(name) for name in receipts.PROFILE_BINDINGS}
+        seal(receipt)
+
+
+def bind_task(state: Fields) -> None:
+    """Make the digests and the receipt fit the contract as it is now."""
+    if contract := state.get("shape", {}).get("contract"):
+        contract["digest"] = state["contractDigest"] = digest_without(contract, "digest")
+        if isinstance(receipt := state.get("planApproval"), dict):
+            receipt["contractDigest"] = contract["digest"]
+            seal(receipt)
+
+
+def seal(receipt: Fields) -> None:
+    receipt["receiptDigest"] = digest_without(receipt, "receiptDigest")
+
+
+def _contract() -> Fields:
+    return {
+        "objective": "Export the orders as CSV",
+        "tasks": ["T1"],
+        "criteria": ["C1"],
+        "validations": [{"id": "V1", "covers": ["C1"]}],
+        "risk": "low",
+        "controls": [],
+        "evidence": [],
+    }
+
+
+def _plan_approval(state: Fields, state_revision: int) -> Fields:
+    return {
+        "decision": "approved",
+        "actor": "user",
+        "decidedAt": "2026-01-15T10:00:00.000Z",
+        "taskId": state["taskId"],
+        "artifactId": state["artifactId"],
+        "stateRevision": state_revision,
+        "stateFingerprint": digest(state),
+    }
+
+
+def _route_to(status: str) -> list[str]:
+    """The shortest legal way from `new`."""
+    routes = deque([["new"]])
+    while (route := routes.popleft())[-1] != status:
+        onward = lifecycle.ONWARD.get(route[-1], ())
+        routes += ([*route, step] for step in onward if step not in route)
+    return route

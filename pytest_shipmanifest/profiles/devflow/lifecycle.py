@@ -1,0 +1,55 @@
+"""The statuses of a task, and the moves between them, in TaskState V5."""
+
+from pytest_shipmanifest.errors import Refused, Unsupported, unknown
+
+VERSION = 5
+
+_REWORK = ("planning", "intaking")
+ONWARD = {
+    "new": ("intaking",),
+    "intaking": ("discovering",),
+    "discovering": ("awaiting_profile_choice", "awaiting_intake_decision", "intaking"),
+    "awaiting_profile_choice": ("discovering", *_REWORK),
+    "planning": ("discovering", "awaiting_intake_decision", "awaiting_approval", "intaking"),
+    "awaiting_intake_decision": ("discovering", "planning"),
+    "awaiting_approval": ("executing", "discovering", *_REWORK),
+    "executing": ("reviewing", "verifying", *_REWORK),
+    "reviewing": ("resolving_assure", "verifying", *_REWORK),
+    "resolving_assure": ("reviewing", "verifying", *_REWORK),
+    "verifying": ("resolving_assure", "reviewing", "finished", *_REWORK),
+}
+STOPS = ("blocked", "cancelled", "failed")
+STATUSES = (*ONWARD, "finished", *STOPS)
+ASSURE = ("reviewing", "resolving_assure", "verifying")
+BUILD_OR_LATER = ("executing", *ASSURE, "finished")
+
+
+def require_version(version: int) -> None:
+    if version < VERSION:
+        raise Refused(f"TaskState V{version} is incompatible with V{VERSION}, and is not migrated")
+    if version > VERSION:
+        raise Unsupported(f"the lifecycle of TaskState V{version} differs from that of V{VERSION}")
+
+
+def next_statuses(status: str, resume_to: str | None = None) -> tuple[str, ...]:
+    if status not in STATUSES:
+        raise Refused(unknown("status", status, STATUSES))
+    if status != "blocked":
+        return (*ONWARD[status], *STOPS) if status in ONWARD else ()
+    if resume_to not in ONWARD:
+        raise Refused(f"a blocked task resumes to a live status, not to {resume_to!r}")
+    return (resume_to, *STOPS)
+
+
+def needs_approval(status: object, resume_to: object) -> bool:
+    """A task that was blocked in BUILD or ASSURE goes on from there, so it needs one too."""
+    return (resume_to if status == "blocked" else status) in BUILD_OR_LATER
+
+
+def announcement(source: str, destination: str) -> str | None:
+    """The line that marks entering or leaving BUILD."""
+    if (source, destination) == ("awaiting_approval", "executing"):
+        return "[DEV FLOW · GATE → BUILD]"
+    if source == "executing" and destination in ASSURE:
+        return "[DEV FLOW · BUILD → ASSURE]"
+    return None

@@ -1,0 +1,57 @@
+"""The target's profiles and task states, each read once, and rules applied to each in turn."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+from pytest_shipmanifest.checks.api import Findings, NotRun, Target
+from pytest_shipmanifest.documents import files
+from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.profiles.devflow import locations
+from pytest_shipmanifest.profiles.devflow.document import Document
+
+Rule = Callable[[Document], Findings]
+
+
+@lru_cache(maxsize=1)
+def profiles(target: Target) -> list[Document]:
+    return _read(target, locations.PROFILES, "devflow-profile")
+
+
+@lru_cache(maxsize=1)
+def task_states(target: Target) -> list[Document]:
+    return _read(target, locations.TASK_STATES, "devflow-task")
+
+
+def each_profile(target: Target, rule: Rule, needs: Sequence[str] | None = ()) -> Findings:
+    """Apply `rule` where the fields that it `needs` are sound; with None, to every file."""
+    return _each(profiles(target), "shared profile", rule, needs)
+
+
+def each_task(
+    target: Target, rule: Rule, needs: Sequence[str] | None = ("schemaVersion", "status")
+) -> Findings:
+    return _each(task_states(target), "task state", rule, needs)
+
+
+def _each(
+    documents: list[Document], kind: str, rule: Rule, needs: Sequence[str] | None
+) -> Findings:
+    if not documents:
+        raise NotRun(f"the repo has no {kind}")
+    for document in documents:
+        try:
+            if needs is not None and not document.has_sound(*needs):
+                raise NotRun(f"the {kind} is malformed")
+            yield from rule(document)
+        except NotRun as reason:
+            yield NotRun(str(reason), document.path)
+
+
+def _read(target: Target, patterns: Iterable[str], schema_name: str) -> list[Document]:
+    documents = []
+    for path in locations.find(target.root, patterns):
+        try:
+            documents.append(Document.of(path, files.read_bytes(target.root / path), schema_name))
+        except Unreadable as error:
+            documents.append(Document(path, unreadable=error))
+    return documents
