@@ -17,6 +17,10 @@ from pytest_shipmanifest.profiles.devflow.receipts import Fields
 from pytest_shipmanifest.testing.arguments import require_text
 
 _RECEIPTS = ("approval", "planApproval")
+_COMPUTED = (
+    *("contentDigest", "contractDigest", "shape.contract.digest"),
+    *(f"{receipt}.receiptDigest" for receipt in _RECEIPTS),
+)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -72,6 +76,8 @@ class DevFlowFile:
         self._save(data, field, reseal)
 
     def _save(self, data: Fields, field: str, reseal: bool) -> None:
+        if reseal and field in _COMPUTED:
+            raise ValueError(f"reseal would undo the edit to {field!r}; leave it out")
         top = field.partition(".")[0]
         if reseal and top not in _RECEIPTS:
             self._bind(data)

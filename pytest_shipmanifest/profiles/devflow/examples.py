@@ -1,22 +1,23 @@
 """Approved profiles and task states as plain data, for the builder in `testing`."""
 
 from collections import deque
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 from pytest_shipmanifest.profiles.devflow import lifecycle, receipts
 from pytest_shipmanifest.profiles.devflow.digest import digest, digest_without
 from pytest_shipmanifest.profiles.devflow.receipts import Fields
 
+_START = datetime(2026, 1, 15, 10)
+
 
 def profile(decisions: list[Fields], revision: int) -> Fields:
-    # A later revision is approved later, as the change gate expects.
-    approved_at = f"{2026 + min(revision, 7000)}-01-15T10:00:00.000Z"
     data = {
         "schemaVersion": 1,
         "profileId": "demo",
         "revision": revision,
         "content": {"project": {"id": "demo", "name": "Demo"}, "decisions": decisions},
-        "approval": {"schemaVersion": 1, "actor": "user", "approvedAt": approved_at},
+        "approval": {"schemaVersion": 1, "actor": "user", "approvedAt": _time(revision)},
     }
     bind_profile(data)
     return data
@@ -53,11 +54,13 @@ def bind_profile(data: Fields) -> None:
 
 def bind_task(state: Fields) -> None:
     """Make the digests and the receipt fit the contract as it is now."""
-    if contract := state.get("shape", {}).get("contract"):
-        contract["digest"] = state["contractDigest"] = digest_without(contract, "digest")
-        if isinstance(receipt := state.get("planApproval"), dict):
-            receipt["contractDigest"] = contract["digest"]
-            seal(receipt)
+    shape = state.get("shape")
+    if not (isinstance(shape, dict) and isinstance(contract := shape.get("contract"), dict)):
+        return
+    contract["digest"] = state["contractDigest"] = digest_without(contract, "digest")
+    if isinstance(receipt := state.get("planApproval"), dict):
+        receipt["contractDigest"] = contract["digest"]
+        seal(receipt)
 
 
 def seal(receipt: Fields) -> None:
@@ -80,12 +83,17 @@ def _plan_approval(state: Fields, state_revision: int) -> Fields:
     return {
         "decision": "approved",
         "actor": "user",
-        "decidedAt": "2026-01-15T10:00:00.000Z",
+        "decidedAt": _time(state_revision),
         "taskId": state["taskId"],
         "artifactId": state["artifactId"],
         "stateRevision": state_revision,
         "stateFingerprint": digest(state),
     }
+
+
+def _time(revision: int) -> str:
+    """A later revision is approved later, as the change gate expects."""
+    return f"{_START + timedelta(minutes=revision):%Y-%m-%dT%H:%M:%S}.000Z"
 
 
 def _route_to(status: str) -> list[str]:

@@ -16,14 +16,14 @@ _ROOTS = (
 _IN_PROSE = re.compile(
     rf"""(?<![\w./~*}}\]>)\\-])          # not the tail of a URL or of a relative path
     (?: /(?:{_ROOTS})/[\w.]
-      | [A-Za-z]:(?:\\|/(?!/))[\w\\]     # a Windows drive
+      | [A-Za-z]:(?:\\\\?|/)\w\w         # a Windows drive
       | \\\\[\w.-]{{2,}}\\\w             # a Windows share
       | file://
     )[^\s"'`,;)]*""",
     re.VERBOSE,
 )
 _ROOTED = re.compile(r"/|\\\\|~\w*/|[A-Za-z]:[\\/]")
-_LONE_PATH = re.compile(r"(?!/(?:api|v\d+)/)~?/[\w.@-]+/\S*")
+_LONE_PATH = re.compile(rf"(?!/(?:api|v\d+)/)~?/[\w.@-]+/\S*|/(?:{_ROOTS})|[A-Za-z]:[\\/]\S*")
 _PATH_FIELD = re.compile(r"(?:^|[_-]|(?=[A-Z]))(?i:ref|path|dir|directory|root|file)s?$")
 _ROUTE_FIELD = re.compile(r"(?i)contract|route|endpoint|url|api$|basepath")
 
