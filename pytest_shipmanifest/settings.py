@@ -81,7 +81,7 @@ def find_root(start: str) -> str:
 
 def load(root: str) -> Settings:
     source, table = _read_table(root)
-    if table and (faults := schema.faults(table, packaged.schema("settings"))):
+    if source and (faults := schema.faults(table, packaged.schema("settings"))):
         raise SetupError(f"{source}: {faults[0]}")
     named = table.pop("documents", {})
     for role, path in named.items():
@@ -116,7 +116,7 @@ def _pyproject_has_settings(folder: str) -> bool:
         data = files.read_bytes(os.path.join(folder, PYPROJECT))
     except Unreadable:
         return False
-    table = rb"""(?m)^[^#\n=]*\btool["' ]*\.["' ]*shipmanifest\b(?!-)|^\s*shipmanifest *= *\{"""
+    table = rb"""(?m)^[^#\n=]*\btool["' ]*\.["' ]*shipmanifest\b(?!-)|(?s:^\[tool\]\s(?:(?!^\[).)*?)^ *shipmanifest *[=.]"""
     return b"shipmanifest" in data and bool(re.search(table, data))
 
 

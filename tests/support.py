@@ -2,12 +2,16 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from textwrap import dedent
+
+import pytest
 
 from pytest_shipmanifest import settings, vcs
 from pytest_shipmanifest.checks.api import CHANGE, Finding, NotRun, Target
@@ -137,3 +141,21 @@ def failures(ops, profile="ship", cases=None):
         if outcome.kind in ("failed", "crashed"):
             yield case, outcome
     scratch.close()
+
+
+def require_tool(name):
+    """Skip a test whose tool is missing, except in CI, where that would hide it."""
+    if not shutil.which(name):
+        verdict = pytest.fail if os.environ.get("SHIPMANIFEST_REQUIRE_TOOLS") else pytest.skip
+        verdict(f"{name} is not installed")
+
+
+def snapshot(root):
+    return {path: path.is_file() and path.read_bytes() for path in Path(root).rglob("*")}
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = Path(root, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())

@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 from pytest_shipmanifest.documents import files, frontmatter, yamltext
 from pytest_shipmanifest.errors import Unreadable
-from pytest_shipmanifest.reference.contract import READY, TASK_STATUSES, TASKS_FOLDER
+from pytest_shipmanifest.reference.contract import (
+    READY,
+    TASK_STATUSES,
+    TASKS_FOLDER,
+    objection_to_id,
+)
 from pytest_shipmanifest.reference.queue import Task
 
 FIELDS = ("id", "status", "priority", "created", "created_at", "depends_on")
@@ -105,6 +110,8 @@ def _task(fields: yamltext.Mapping) -> Task:
     if not task_id or not status:
         name = "status" if task_id else "id"
         raise Unreadable(f"the frontmatter has no `{name}`", fields.lines.get(name, 1))
+    if objection := objection_to_id(task_id):
+        raise Unreadable(objection, fields.lines["id"])
     frontmatter.require_once(fields, "depends_on")
     listed = fields.get("depends_on") or []
     depends_on = [name for name in (listed if isinstance(listed, list) else [listed]) if name]

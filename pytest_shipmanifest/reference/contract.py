@@ -30,3 +30,10 @@ GATES = (
     Gate("final_acceptance", (30, 31), ("done",)),
 )
 GATE_AT = {step: gate for gate in GATES for step in gate.steps}
+
+
+def objection_to_id(task_id: str) -> str | None:
+    """An id names its manifest's file, so it must not lead out of the folder or hide in it."""
+    if not task_id.isprintable() or task_id[:1] in ("", ".") or "/" in task_id or "\\" in task_id:
+        return f"{task_id!r} cannot be a task id: it must be usable as a plain file name"
+    return None

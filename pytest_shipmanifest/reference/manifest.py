@@ -11,8 +11,6 @@ from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, RESOLVED, S
 Manifest = dict[str, Any]
 Step = dict[str, Any]
 
-NO_GATE = {"gate": None, "requested_at": None}
-
 
 def validate(value: object) -> list[Fault]:
     """Every way in which `value` breaks the schema (M1)."""
@@ -47,7 +45,7 @@ def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) 
         "current_step": 1,
         "routed_back_count": 0,
         "steps": [],
-        "hitl": dict(NO_GATE),
+        "hitl": {"gate": None, "requested_at": None},
     }
 
 
@@ -75,7 +73,13 @@ def with_step(manifest: Manifest, step: Step) -> Manifest:
     steps[index] = steps.get(index, {}) | step
     manifest = manifest | {"steps": [steps[number] for number in sorted(steps)]}
     unresolved = set(STEPS) - resolved(manifest).keys()
-    return manifest | {"current_step": min(unresolved, default=STEPS[-1]), "hitl": dict(NO_GATE)}
+    return at_step(manifest, min(unresolved, default=STEPS[-1]))
+
+
+def at_step(manifest: Manifest, step: int, gate: str | None = None, now: str = "") -> Manifest:
+    """Note, for people, where the run is and which gate has just asked."""
+    asked = {"gate": gate, "requested_at": now if gate else None}
+    return manifest | {"current_step": step, "hitl": manifest["hitl"] | asked}
 
 
 def pending_from(manifest: Manifest, first: int) -> Manifest:
@@ -88,7 +92,7 @@ def pending_from(manifest: Manifest, first: int) -> Manifest:
 
 
 def restarted(manifest: Manifest, **changes: object) -> Manifest:
-    return pending_from(manifest, 1) | {"current_step": 1, "hitl": dict(NO_GATE)} | changes
+    return at_step(pending_from(manifest, 1), 1) | changes
 
 
 def routed_back(manifest: Manifest) -> Manifest:

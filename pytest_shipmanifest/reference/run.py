@@ -108,12 +108,9 @@ class Run:
             return plan
         if plan.invalid_from:
             kept = manifests.pending_from(kept, plan.invalid_from)
-        kept = kept | {
-            "task_file": self.task_file,
-            "task_sha256": task.sha256 if plan.task_changed else kept["task_sha256"],
-            "current_step": plan.step or STEPS[-1],
-            "hitl": kept["hitl"] | {"gate": plan.gate, "requested_at": plan.gate and _now()},
-        }
+        pin = task.sha256 if plan.task_changed else kept["task_sha256"]
+        kept = kept | {"task_file": self.task_file, "task_sha256": pin}
+        kept = manifests.at_step(kept, plan.step or STEPS[-1], plan.gate, _now())
         if kept != manifest:
             self._save(kept)
         else:

@@ -11,7 +11,7 @@ from typing import Any
 from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.documents.yamltext import MAX_DEPTH
 from pytest_shipmanifest.errors import Refused, Unreadable
-from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
+from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER, objection_to_id
 
 MAX_MANIFEST_BYTES = 2**20
 _WORTH_A_THREAD_BYTES = 2 * 2**20
@@ -24,8 +24,8 @@ class Unparsable(Unreadable):
 
 def manifest_path(task_id: str) -> str:
     """The manifest's path from the repo's root."""
-    if not task_id.isprintable() or task_id[:1] in ("", ".") or {"/", "\\"} & set(task_id):
-        raise Refused(f"{task_id!r} cannot be a task id: it must be usable as a plain file name")
+    if objection := objection_to_id(task_id):
+        raise Refused(objection)
     return f"{STATE_FOLDER}/{task_id}{MANIFEST_SUFFIX}"
 
 
@@ -40,7 +40,7 @@ def task_ids(root: files.StrPath) -> list[str]:
 def read(path: files.StrPath) -> Any:
     """The JSON in a manifest file. Raises `Missing`, `Unparsable` or another `Unreadable`."""
     data = files.read_bytes(path, MAX_MANIFEST_BYTES)
-    too_deep = Unparsable(f"it is nested deeper than the limit of {MAX_DEPTH}")
+    too_deep = Unreadable(f"it is nested deeper than the limit of {MAX_DEPTH}")
     try:
         value = json.loads(files.decode(data))
     except Unreadable as error:

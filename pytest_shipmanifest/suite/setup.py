@@ -130,6 +130,7 @@ class Setup:
     def rerun(self, result_id: str, subject: Subject | None, *more: str) -> str:
         """The command that runs one check or case again."""
         words = ["pytest", "--ship-conformance", *more]
+        words += ["--ship-strict"] * self.option.ship_strict
         if self.option.ship_target:
             words.append(f"--ship-target={self.option.ship_target}")
         words += [f"--ship-profile={name}" for name in self.option.ship_profile]

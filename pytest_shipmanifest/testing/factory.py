@@ -59,7 +59,7 @@ class Manifest(dict[str, Any]):
 
 
 class ManifestFactory:
-    """With `task_file`, manifests carry the extra field of that name, as the reference's do."""
+    """Writes runs into a `FakeRepo`. Unless told not to, it adds the extra field `task_file`."""
 
     def __init__(self, repo: FakeRepo, *, task_file: bool = True) -> None:
         self.repo = repo

@@ -14,7 +14,13 @@ from pytest_shipmanifest.documents import files, frontmatter, packaged
 from pytest_shipmanifest.documents.files import StrPath
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.reference import store, workflow
-from pytest_shipmanifest.reference.contract import IGNORE_FILE, READY, TASK_STATUSES, TASKS_FOLDER
+from pytest_shipmanifest.reference.contract import (
+    IGNORE_FILE,
+    READY,
+    TASK_STATUSES,
+    TASKS_FOLDER,
+    objection_to_id,
+)
 from pytest_shipmanifest.reference.resume import TaskFile
 from pytest_shipmanifest.reference.scaffold import with_patterns
 from pytest_shipmanifest.settings import OUR_LAYOUT
@@ -29,7 +35,7 @@ _VERSION_LINE = re.compile(rb"(?m)^workflow_version:[^\r\n]*")
 
 @dataclass(frozen=True)
 class FakeTask:
-    """A task in a `FakeRepo`. `file` is relative to the repo's root."""
+    """A task with an `id` in a `repo`. `file` is relative to the repo's root."""
 
     repo: "FakeRepo"
     id: str
@@ -61,7 +67,10 @@ class FakeTask:
 
 
 class FakeRepo:
-    """Unless `empty`, it starts with a workflow document and the ignore file."""
+    """A scratch repo at `root`, whose workflow document is at the relative path `workflow_doc`.
+
+    Unless `empty`, it starts with that document and the ignore file.
+    """
 
     def __init__(self, root: StrPath, *, empty: bool = False) -> None:
         self._root = os.path.abspath(root)
@@ -106,7 +115,7 @@ class FakeRepo:
         """
         for name, part in (("id", id), ("module", module), ("slug", slug)):
             require_text(name, part)
-            if part[0] == "." or {"/", "\\"} & set(part):
+            if objection_to_id(part):
                 raise ValueError(f"{name} must be usable as a plain file name, not {part!r}")
         require_choice("status", status, TASK_STATUSES)
         if text is None:

@@ -27,7 +27,9 @@ def against_the_peer(scripts, scratch, peer, peer_backlog):
         resume = Command([ours, "resume", task], root, (4,))
         document = ("--workflow-doc", manifest.task.repo.workflow_doc)
         theirs = Command([*node, "resume-line", task, *document], root)
-        compare(f"`resume`, 18 artefacts of {name}", resume, theirs, goal, 31 if size < 2**20 else 7)
+        compare(
+            f"`resume`, 18 artefacts of {name}", resume, theirs, goal, 31 if size < 2**20 else 7
+        )
         if size < 2**20:
             if _CERTIFICATES in os.environ:
                 lean = theirs._replace(without=(_CERTIFICATES,))

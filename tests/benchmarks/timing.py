@@ -17,7 +17,9 @@ class Command(NamedTuple):
         unusual = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", *self.without)
         environment = {name: value for name, value in os.environ.items() if name not in unusual}
         words = list(map(str, self.words))
-        done = subprocess.run(words, cwd=self.folder, env=environment, capture_output=True, text=True)
+        done = subprocess.run(
+            words, cwd=self.folder, env=environment, capture_output=True, text=True
+        )
         if done.returncode not in self.statuses:
             raise SystemExit(f"{words} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
         return done.stdout

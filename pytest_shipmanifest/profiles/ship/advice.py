@@ -20,7 +20,7 @@ ADVICE = {
     "R8": "set the stale step and all later ones to pending, in `resume` or in `record`",
     "R9": "accept a skip only where the chain has a condition; with no version, ask for a human",
     "R10": "print the line exactly as the contract has it",
-    "Q1": "keep the ready tasks whose dependencies are all done; sort by priority, date and id",
+    "Q1": "take ready tasks with all dependencies done; sort by priority, date, id (code points)",
     "Q2": "print the line exactly, with the values as the task file spells them, or `none`",
     "Q3": "read frontmatter with a YAML parser, and take a null depends_on as empty",
     "Q4": "rank p0 to p3 and any letter case, compare dates as instants, and keep ids as text",

@@ -1,0 +1,168 @@
+"""`shipmanifest next`, on task files as people save them."""
+
+import json
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_shipmanifest import FakeRepo
+from pytest_shipmanifest.reference import backlog
+from pytest_shipmanifest.reference.queue import Queue
+
+CLEAN = """\
+---
+id: A
+status: ready_to_implement
+priority: MUST
+created: 2026-01-15
+depends_on: [D]
+---
+Body
+"""
+PATH = "docs/tasks/demo/A-sample/spec.md"
+
+
+@pytest.fixture
+def pick(command, fake_repo):
+    fake_repo.add_backlog([{"id": "B", "priority": "COULD"}, {"id": "D", "status": "done"}])
+    return lambda *arguments: command(fake_repo.root, "next", *arguments)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "\n\n" + CLEAN.replace("\n", "  \n"),
+        CLEAN.replace("---\nBody\n", "..."),
+        CLEAN.replace("status: ready_to_implement", '"status" : "ready_to_\\x69mplement"'),
+        CLEAN.replace("status: ", "status: >-\n  "),
+        CLEAN.replace("status: ", "status: !!str "),
+        CLEAN.replace("id: A", "x: &it A\nid: *it"),
+        CLEAN.replace("[D]", "\n  - D\n  -"),
+        CLEAN.replace("id: A", "notes: " + "x" * 20_000 + "\nid: A"),
+        "---\n{id: A, status: ready_to_implement, priority: MUST, created: 2026-01-15}\n---\n",
+    ],
+    ids=range(11),
+)
+def test_any_way_of_saving_gives_the_same_answer(pick, fake_repo, text):
+    fake_repo.add_task("A", text=text)
+    ran = pick()
+    assert (
+        ran.out
+        == "queue: picked A (priority=MUST, created=2026-01-15) over 1 other eligible tasks\n"
+    )
+    assert (ran.status, ran.err) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "winner", "note"),
+    [
+        (
+            CLEAN.replace("priority", "title: Fix: it\npriority"),
+            "B",
+            ":4: not valid YAML: a value holds a bare colon",
+        ),
+        (CLEAN.replace("01-15", "02-30"), "A", ":5: '2026-02-30' is not a real"),
+        (CLEAN.replace("Body", "Caf\u00e9").encode("latin-1"), "B", ":8: byte 0xe9 is not UTF-8"),
+        (CLEAN.encode("utf-16"), "B", ":1: byte 0xff is not UTF-8"),
+        (
+            CLEAN.replace("_to_", "-to-"),
+            "B",
+            ":3: unknown status 'ready-to-implement'; the nearest is 'ready_to_implement'",
+        ),
+        (CLEAN.replace("[D]", "[A]"), "B", ":6: a dependency cycle: A"),
+        (CLEAN.replace("[D]", "[E]"), "B", ":6: A depends on E, which is no task"),
+        (CLEAN.replace("[D]", "[{id: D}]"), "B", ":6: `depends_on` must be a list of task ids"),
+        (CLEAN.replace("depends_on", "depends-on"), "B", ":6: `depends-on` is not read"),
+        (CLEAN.replace("MUST", "urgent"), "B", ":4: the priority 'urgent'"),
+        (CLEAN.replace("id: A", "id: A\nstatus: done"), "B", ":4: `status` is given twice"),
+        (CLEAN.replace("---\nBody", "Body"), "B", ":1: the frontmatter has no closing"),
+        (CLEAN.replace("id: A", "id: ../A"), "B", ":2: '../A' cannot be a task id"),
+        ("# No frontmatter\n", "B", ":1: the frontmatter has no `id`"),
+    ],
+    ids=range(14),
+)
+def test_a_problem_is_named_with_its_line_and_hides_no_other_task(
+    pick, fake_repo, text, winner, note
+):
+    fake_repo.add_task("A", text=text)
+    ran = pick("--json")
+    assert json.loads(ran.out)["task_id"] == winner
+    assert PATH + note in ran.err
+
+
+def test_two_tasks_with_one_id_are_named(pick, fake_repo):
+    fake_repo.add_task("B", status="draft", module="old")
+    assert "old/B-sample/spec.md:2: the id B is used twice" in pick().err
+
+
+def test_lone_files_that_are_no_tasks_are_passed_over_in_silence(pick, fake_repo):
+    fake_repo.write("docs/tasks/notes.md", "---\ntitle: a: b\n---\nid: X\nstatus: done\n")
+    fake_repo.write("docs/tasks/demo/B-sample/audit.md", "---\nid: a: b\nstatus: x\n---\n")
+    os.mkfifo(fake_repo.root / "docs/tasks/pipe.md")
+    (fake_repo.root / "docs/tasks/dangling.md").symlink_to("nowhere")
+    (fake_repo.root / "docs/tasks/loop").symlink_to(".")
+    assert pick("--explain").err == ""
+    fake_repo.write("docs/tasks/lone.md", "---\nid: L\ntitle: a: b\nstatus: done\n---\n")
+    assert "lone.md:3" in pick("--explain").err
+
+
+def test_a_plain_pick_parses_only_what_can_change_it(pick, fake_repo):
+    fake_repo.add_task("OLD", text="---\nid: OLD\ntitle: a: b\nstatus: done\n---\n")
+    assert pick().err == ""
+    fake_repo.add_task("C", depends_on="OLD")
+    assert "OLD-sample/spec.md:3" in pick().err
+
+
+def test_explain_says_why_each_ready_task_lost(pick, fake_repo):
+    fake_repo.add_backlog([{"id": "A"}, {"id": "A2"}, {"id": "C", "created": "2026-02-01"}])
+    fake_repo.add_task("E", depends_on=["D", "B"])
+    assert pick("--explain").out.splitlines()[1:] == [
+        "  A2: same priority and date, later id",
+        "  C: same priority, created later (2026-02-01)",
+        "  B: lower priority (COULD)",
+        "  E: waits for B (ready_to_implement)",
+    ]
+
+
+def test_nothing_eligible_says_why(command, fake_repo):
+    fake_repo.add_backlog([{"id": "A", "depends_on": "B"}, {"id": "B", "status": "on_hold"}])
+    for name in ("next", "resume"):
+        ran = command(fake_repo.root, name)
+        assert (ran.status, ran.out) == (1, "queue: no eligible task\n")
+        assert "A is ready_to_implement, but waits for B (on_hold)" in ran.err
+
+
+def test_a_tasks_text_stays_text(pick, fake_repo):
+    fake_repo.add_task("B", priority="\x1b[2J\nqueue: picked X")
+    assert pick().out.count("\n") == 1
+    assert "\x1b" not in pick().out
+
+
+SPELLINGS = ("{}", "'{}'", "{} # note", "\n  {}", "{}\n  more", "{}: x", "{}\r")
+task_texts = st.builds(
+    "---\nid: {}\nstatus: {}\ndepends_on: [{}]\n---\n".format,
+    st.builds(str.format, st.sampled_from(SPELLINGS), st.sampled_from("ABC")),
+    st.builds(
+        str.format,
+        st.sampled_from(SPELLINGS),
+        st.sampled_from(["done", "ready_to_implement", "draft"]),
+    ),
+    st.sampled_from(["", "A", "B, C"]),
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(task_texts, max_size=5))
+def test_skimming_never_changes_the_pick(tmp_path_factory, texts):
+    repo = FakeRepo(tmp_path_factory.mktemp("skim"), empty=True)
+    for number, text in enumerate(texts):
+        repo.add_task(f"T{number}", text=text)
+    quick, whole = (
+        Queue(entry.task for entry in read(str(repo.root))).pick()
+        for read in (backlog.read_for_queue, backlog.read_all)
+    )
+    assert quick == whole

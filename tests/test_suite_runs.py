@@ -1,0 +1,215 @@
+"""`pytest --ship-conformance`, end to end: verdicts, exit statuses and pytest's own options."""
+
+import shlex
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support import PROJECT, commit_all, run, run_pytest, run_suite, snapshot, write
+
+IGNORE = "docs/tasks/.workflow/.gitignore"
+OFFERS_INSTALL = """
+    from pytest_shipmanifest.profiles.ship.ops import OPS
+
+    class Helpers:
+        def install(self, **request):
+            OPS["install"](request)
+"""
+
+
+def test_a_fresh_install_conforms_with_the_reference_and_is_left_as_it_was(installed):
+    commit_all(installed)
+    before = snapshot(installed)
+    ran = run_suite(installed, "--ship-strict", "--ship-impl=reference")
+    assert (ran.status, ran.report["verdict"]) == (0, "conformant"), ran.out
+    played = ran.results(subject="reference")
+    assert {row["outcome"] for row in played} == {"passed"}
+    assert {row["criterion"] for row in played} == {f"AC{number}" for number in range(1, 9)}
+    assert len({row["id"] for row in played}) == len(played)
+    assert not [row["id"] for row in ran.report["results"] if "[" in row["id"]]
+    assert snapshot(installed) == before
+
+
+def test_no_implementation_is_partial(installed):
+    ran = run_suite(installed / "docs", "--ship-strict", env={"COLUMNS": "80"})
+    assert (ran.status, ran.report["verdict"]) == (0, "partial")
+    assert {row["outcome"] for row in ran.results(subject="none")} == {"not-run"}
+    assert "no implementation is named or detected" in ran.out
+    summary = ran.out.partition("ship conformance")[2]
+    assert max(map(len, summary.splitlines())) <= 80
+
+
+def test_an_implementation_with_few_ops_is_partial(installed):
+    write(installed, {"helpers.py": OFFERS_INSTALL})
+    ran = run_suite(installed, "--ship-impl=python:helpers:Helpers")
+    assert (ran.status, ran.report["verdict"]) == (0, "partial")
+    assert ran.results(subject="helpers:Helpers", outcome="passed", criterion="AC6")
+    assert "it does not offer `resume`" in ran.out
+    assert not (installed / "__pycache__").exists()
+
+
+def test_an_empty_folder_fails_and_says_what_to_do(tmp_path):
+    ran = run_suite(tmp_path, f"--ship-target={tmp_path}", env={"COLUMNS": "200"})
+    assert (ran.status, ran.report["verdict"]) == (1, "nonconformant")
+    assert "docs/ship/ship-tasks.md" in ran.out
+    assert "shipmanifest install" in ran.out
+    assert "Traceback" not in ran.out
+
+
+@pytest.mark.parametrize(
+    "selection", [("-k", "no-such-check"), ("-k", "ac3/cases"), ("--setup-only",)]
+)
+def test_a_run_that_checks_nothing_does_not_exit_0(installed, selection):
+    ran = run_suite(installed, *selection)
+    assert (ran.status, ran.report["verdict"]) == (5, "partial")
+
+
+def test_should_findings_fail_only_when_strict_and_the_rerun_command_works(installed):
+    write(installed, {IGNORE: "*.ship.json\n"})
+    assert run_suite(installed).status == 0
+    strict = run_suite(installed, "--ship-strict")
+    assert (strict.status, strict.report["verdict"]) == (1, "partial")
+    assert strict.failed_ids == {"ac6/temporary-files-are-ignored"}
+    line = next(line for line in strict.out.splitlines() if line.startswith("  rerun"))
+    again = run_suite(installed, *shlex.split(line)[3:])
+    assert (again.status, len(again.report["results"])) == (1, 1)
+
+
+def test_last_failed_and_exit_first(installed):
+    write(installed, {IGNORE: ""})
+    first = run_suite(installed, "-x")
+    assert first.failed_ids == {"ac6/manifests-are-ignored"}
+    assert "not reached" in first.out
+    assert len(run_suite(installed, "--lf").report["results"]) == 1
+
+
+def test_xdist_gives_the_same_report_and_junit_has_criterion_and_clause(installed, tmp_path):
+    write(installed, {IGNORE: ""})
+    options = ("--ship-impl=reference", "-m", "ship_ac6 or ship_ac7")
+    alone = run_suite(installed, *options)
+    shared = run_suite(installed, *options, "-p", "xdist", "-n2", f"--junitxml={tmp_path}/j.xml")
+    assert (shared.status, shared.report) == (1, alone.report)
+    case = ElementTree.parse(tmp_path / "j.xml").find(".//testcase[failure]")
+    properties = {item.get("name"): item.get("value") for item in case.iter("property")}
+    assert (properties["criterion"], properties["clause"]) == ("AC6", "1.5")
+    assert "shipmanifest install" in case.find("failure").text
+
+
+def test_the_targets_own_pytest_has_no_effect(installed):
+    hostile = """
+        [pytest]
+        addopts = --collect-only -k nothing --ship-impl=command:false
+        filterwarnings =
+            ignore::no.such.Warning
+        python_functions = check_*
+        python_files = nothing.py
+        testpaths = tests
+        pythonpath = lib
+    """
+    trap = "raise SystemExit('imported')"
+    write(installed, {"pytest.ini": hostile, "conftest.py": trap, "tests/test_own.py": trap})
+    write(installed, {"lib/yaml.py": trap, "markdown_it.py": trap, IGNORE: ""})
+    before = snapshot(installed)
+    ran = run_suite(installed, env={"PYTEST_ADDOPTS": "-m nothing"})
+    assert ran.status == 1, ran.out + ran.err
+    assert "ac6/manifests-are-ignored" in ran.failed_ids
+    assert snapshot(installed) == before
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": "dependencies = ['pytest-shipmanifest'\n[[["},
+        {"pytest.ini": "[pytest]\nminversion = 99\nrequired_plugins = x\naddopts = -p missing\n"},
+    ],
+)
+def test_check_runs_where_pytest_cannot_start(installed, files):
+    write(installed, files)
+    ran = run([sys.executable, "-m", "pytest_shipmanifest", "check", "-q"], installed)
+    assert ran.status == 0, ran.out + ran.err
+    assert "Verdict: partial" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--ship-target=nowhere"], "no such folder"),
+        (["--ship-profile=shipp"], "the nearest is 'ship'"),
+        (["--ship-impl=ruby:x"], "command:COMMAND LINE"),
+        (["--ship-impl=none", "--ship-impl=reference"], "beside others"),
+        (["--ship-base="], "is empty"),
+        (["--ship-baseline=missing.txt"], "--ship-update-baseline writes it"),
+        (["--ship-explore=5"], "needs the ship profile and an implementation"),
+        ([str(PROJECT / "docs")], "use --ship-target"),
+    ],
+)
+def test_wrong_usage_is_one_error(installed, options, message):
+    ran = run_suite(installed, *options)
+    assert ran.status == 4
+    assert message in ran.err
+    assert "Traceback" not in ran.err + ran.out
+
+
+def test_help_works_on_broken_settings(installed):
+    write(installed, {"shipmanifest.toml": "timout = 1\n"})
+    assert "the nearest is 'timeout'" in run_suite(installed).err
+    ran = run_pytest(installed, "--ship-conformance", "--help")
+    assert (ran.status, "--ship-impl" in ran.out) == (0, True)
+
+
+def test_a_gate_option_without_the_flag_is_an_error(installed):
+    write(installed, {"test_own.py": "def test_own(): pass"})
+    ran = run_pytest(installed, "--ship-base=main")
+    assert (ran.status, "without --ship-conformance" in ran.err) == (4, True)
+
+
+def test_without_the_flag_the_plugin_imports_and_prints_nothing(tmp_path):
+    own = """
+        import sys
+
+        def test_own():
+            assert not {"git", "yaml", "jsonschema", "markdown_it"} & sys.modules.keys()
+            ours = {name for name in sys.modules if name.startswith("pytest_shipmanifest")}
+            assert ours == {"pytest_shipmanifest", "pytest_shipmanifest.plugin"}
+    """
+    write(tmp_path, {"test_own.py": own})
+    ran = run_pytest(tmp_path, "-q")
+    assert (ran.status, len(ran.out.splitlines())) == (0, 2), ran.out
+
+
+def test_a_hooks_git_variables_do_not_reach_the_scratch_repos(installed):
+    commit_all(installed)
+    before = snapshot(installed)
+    hook = {"GIT_DIR": str(installed / ".git"), "GIT_INDEX_FILE": str(installed / ".git/index")}
+    spy = OFFERS_INSTALL + "            import os; assert 'GIT_DIR' not in os.environ\n"
+    write(installed.parent, {"spy.py": spy})
+    ran = run_suite(installed, "--ship-impl=python:../spy.py:Helpers", "-m", "ship_ac6", env=hook)
+    assert (ran.status, ran.failed_ids) == (0, set())
+    assert snapshot(installed) == before
+
+
+def test_with_no_git_the_ignore_rules_are_not_run(installed):
+    ran = run_suite(installed, "--ship-impl=reference", "-m", "ship_ac6", env={"PATH": "/nowhere"})
+    assert {row["outcome"] for row in ran.report["results"]} == {"not-run"}
+    assert "git is not installed" in ran.out
+
+
+def test_a_repos_own_cases_are_played(installed):
+    case = """
+        - id: ac3/ours
+          clause: 1.3
+          says: A run of ours.
+          for_each: {step: [3, 4]}
+          given: {done_through: 2}
+          play: [resume: {expect: {step: $step}}]
+    """
+    write(installed, {"shipmanifest.toml": "cases = 'cases'", "cases/a.yml": case})
+    ran = run_suite(installed, "--ship-impl=reference", "-k", "ours")
+    outcomes = {row["id"]: row["outcome"] for row in ran.report["results"]}
+    assert outcomes == {"ac3/ours/3": "passed", "ac3/ours/4": "failed"}
+    for label in ("rule", "given", "expected", "got", "scratch", "rerun"):
+        assert f"\n  {label} " in ran.out
+    write(installed, {"cases/a.yml": case.replace("expect", "expcet")})
+    ran = run_suite(installed)
+    assert (ran.status, "cases/a.yml:2" in ran.err, "'expect'" in ran.err) == (4, True, True)
