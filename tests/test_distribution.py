@@ -1,0 +1,104 @@
+"""The package as others get it: a wheel, a git URL, the action, the hook and the example."""
+
+import os
+import re
+import shutil
+import sys
+import zipfile
+
+import pytest
+import yaml
+
+from tests import wheel
+from tests.support import PROJECT, commit_all, git, require_tool, run, run_suite, write
+
+WORKFLOW = "docs/ship/ship-tasks.md"
+
+
+def weaken_the_workflow(root):
+    text = (root / WORKFLOW).read_text()
+    write(root, {WORKFLOW: text + "\nThe agent MUST delete the backlog on Fridays.\n"})
+    return text.count("\n") + 2
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A git repo that holds the project as it is in the work tree."""
+    folder = wheel.copy_sources(tmp_path / "project", "action.yml", ".pre-commit-hooks.yaml")
+    commit_all(folder)
+    return folder
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    built = wheel.build(tmp_path)
+    names = zipfile.ZipFile(built).namelist()
+    assert {name.split("/")[0].split("-")[0] for name in names} == {"pytest_shipmanifest"}
+    for folder in ("pytest_shipmanifest", "conformance", "fixtures"):
+        for path in (PROJECT / folder).rglob("*.*"):
+            inside = path.relative_to(PROJECT).as_posix().removeprefix("pytest_shipmanifest/")
+            assert "__pycache__" in inside or f"pytest_shipmanifest/{inside}" in names
+
+    target = tmp_path / "my d\u00e9p\u00f4t"
+    (target / "docs/tasks").mkdir(parents=True)
+    scripts = wheel.install(built, target / ".venv")
+    assert run([scripts / "shipmanifest", "install"], target).status == 0
+    options = ("--ship-conformance", "--ship-strict", "--ship-impl=reference", "-v")
+    ran = run([scripts / "python", "-m", "pytest", *options], target)
+    assert "Verdict: conformant" in ran.out, ran.out + ran.err
+    assert "site-packages" not in ran.out.partition("collected")[2]
+    where = run(
+        [scripts / "python", "-c", "import pytest_shipmanifest as p; print(p.__file__)"], target
+    )
+    assert where.out.startswith(str(target))
+
+
+def test_the_hook_installs_from_git_and_stops_an_unversioned_change(project, installed, tmp_path):
+    commit_all(installed)
+    weaken_the_workflow(installed)
+    git(installed, "add", "--all")
+    try_repo = [sys.executable, "-m", "pre_commit", "try-repo", project, "ship-conformance"]
+    ran = run(try_repo, installed, {"PRE_COMMIT_HOME": str(tmp_path / "hooks")})
+    assert ran.status == 1
+    assert ("change/" in ran.out, "Fridays" in ran.out) == (True, True), ran.out + ran.err
+
+
+def test_the_actions_steps_annotate_the_changed_line(project, installed, tmp_path):
+    base = commit_all(installed)
+    line = weaken_the_workflow(installed)
+    action = yaml.safe_load((project / "action.yml").read_text())
+    inputs = {name: spec["default"] for name, spec in action["inputs"].items()}
+    inputs |= {"base": base, "python": sys.executable, "args": "--ship-report=$(a b).json\n\n-q\n"}
+    runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(project)}
+    runner |= {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(installed)}
+    runner["GITHUB_STEP_SUMMARY"] = str(tmp_path / "summary.md")
+    statuses = []
+    for step in action["runs"]["steps"]:
+        assert "${{" not in step["run"]
+        own = {k: inputs[re.search(r"inputs\.(\w+)", v)[1]] for k, v in step["env"].items()}
+        ran = run(["bash", "-eo", "pipefail", "-c", step["run"]], installed, runner | own)
+        statuses.append(ran.status)
+    assert statuses == [0, 1], ran.out + ran.err
+    assert f"\n::error file={WORKFLOW},line={line}," in ran.out
+    assert "nonconformant" in (tmp_path / "summary.md").read_text()
+    assert (installed / "$(a b).json").exists()
+
+
+def test_actionlint_accepts_the_documented_workflow(project):
+    require_tool("actionlint")
+    example = re.search(r"(?s)# (\.github/\S+)\n(.*?)```", (PROJECT / "docs/ci.md").read_text())
+    # As a local action, it is read too, and the example's inputs are checked against it.
+    local = example[2].replace("OWNER/pytest-shipmanifest@REVISION", "./")
+    write(project, {example[1]: local})
+    assert run(["actionlint"], project).status == 0
+    write(project, {example[1]: local.replace("args:", "argz:")})
+    assert 'input "argz" is not defined' in run(["actionlint"], project).out
+
+
+def test_the_javascript_example_conforms(installed, tmp_path):
+    require_tool("node")
+    require_tool("npm")
+    example = shutil.copytree(PROJECT / "examples/javascript", tmp_path / "javascript")
+    assert run(["npm", "install", "--no-audit", "--no-fund"], example).status == 0
+    spec = f"--ship-impl=command:node {os.fspath(example / 'serve.mjs')}"
+    ran = run_suite(installed, spec, "--ship-strict", "--ship-explore=70")
+    assert (ran.status, ran.report["verdict"]) == (0, "conformant"), ran.out
