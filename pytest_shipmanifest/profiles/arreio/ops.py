@@ -1,3 +1,96 @@
-"""The reference functions as protocol ops."""
+"""The reference functions as protocol ops. Each is imported when first asked for."""
 
-OPS: dict[str, object] = {}
+from typing import Any
+
+Message = dict[str, Any]
+
+
+def resume(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import execution
+
+    action, gate = execution.resume(request["status"], request.get("last_gate"))
+    reason = request.get("reason") if action == "carry" else None
+    ticked = execution.is_ticked(request["status"])
+    return {"action": action, "gate": gate, "reason": reason, "ticked": ticked}
+
+
+def gate(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import execution
+
+    if request["gate"] == "red":
+        step = execution.after_red(request["test"], request.get("criterion_met", False))
+    else:
+        regressed = execution.regressions(request.get("snapshot", ()), request.get("failing", ()))
+        failed = request.get("failed_attempts", 0)
+        step = execution.after_change(request["gate"], request["test"], regressed, failed)
+    return step._asdict() | {"ticked": execution.is_ticked(step.status)}
+
+
+def transition(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import execution
+
+    reason, confirmed = request.get("reason"), request.get("confirmed", False)
+    status = execution.transition(request["status"], request["event"], reason, confirmed)
+    suffix = execution.row_suffix(status, reason)
+    ticked = execution.is_ticked(status)
+    return {"status": status, "ticked": ticked, "reason": suffix and reason, "suffix": suffix}
+
+
+def regressions(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import execution
+
+    known = execution.known_failures(request["baseline"], request.get("snapshot", ()))
+    return {
+        "regressions": execution.regressions(known, request["failing"]),
+        "now_passing": execution.improvements(known, request["failing"]),
+    }
+
+
+def ready(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import scheduling
+
+    can_start = scheduling.ready(request["tasks"])
+    return {
+        "ready": can_start,
+        "already_complete": scheduling.finished(request["tasks"]),
+        "work_state": "ready" if can_start else "nothing-ready",
+    }
+
+
+def order(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import scheduling
+
+    return {"order": scheduling.order(request["tasks"])}
+
+
+def waves(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import scheduling
+
+    return {"waves": scheduling.waves(request["tasks"])}
+
+
+def mode(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import scheduling
+
+    return {"mode": scheduling.execution_mode(request["wanted"], request["risks"])}
+
+
+def scope(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import scheduling
+
+    tasks, warning = scheduling.scope(request["tasks"], request["task_id"], request.get("upstream"))
+    return {"tasks": tasks, "dependency_warning": warning}
+
+
+def shape(request: Message) -> Message:
+    from pytest_shipmanifest.profiles.arreio import shapes
+
+    resolved = shapes.resolve(request["input"], request["plans"])
+    interaction_mode = request["input"].get("interactionMode") or "smart"
+    return resolved._asdict() | {"interaction_mode": interaction_mode}
+
+
+OPS = {
+    f"arreio.{op.__name__}": op
+    for op in (resume, gate, transition, regressions, ready, order, waves, mode, scope, shape)
+}
