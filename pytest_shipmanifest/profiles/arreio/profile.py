@@ -1,5 +1,27 @@
 """How the runner finds the arreio profile."""
 
-from pytest_shipmanifest.profiles.api import Profile
+import re
 
-PROFILE = Profile("arreio", lambda target: False)
+from pytest_shipmanifest.checks.api import Target
+from pytest_shipmanifest.profiles.api import Profile
+from pytest_shipmanifest.profiles.arreio.contract import (
+    ARTIFACTS_FOLDER,
+    INDEX,
+    LABEL,
+    TASKS_FOLDER,
+    WORK_ID,
+)
+
+
+def _shows_signs(target: Target) -> bool:
+    if (target.root / ARTIFACTS_FOLDER).is_dir():
+        return True
+    dated = target.root.glob(f"{TASKS_FOLDER}/[0-9]*/*.md")
+    paths = [path.relative_to(target.root).as_posix() for path in dated]
+    if target.base:  # a change that deletes all the work is still gated
+        paths += target.base.files(TASKS_FOLDER)
+    sign = rf"{TASKS_FOLDER}/{WORK_ID}/({INDEX}|{LABEL}-[^/]*\.md)"
+    return any(re.fullmatch(sign, path) for path in paths)
+
+
+PROFILE = Profile("arreio", _shows_signs)

@@ -1,0 +1,36 @@
+"""Since `--ship-base`, work has only moved forward."""
+
+from pytest_shipmanifest.checks.api import CHANGE, Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.arreio import execution
+from pytest_shipmanifest.profiles.arreio.changes import changes_of
+from pytest_shipmanifest.profiles.arreio.contract import COMPLETED
+
+HISTORY = Criterion(CHANGE, "gate", "change/arreio")
+
+
+@HISTORY.check("completed-tasks-stay-completed", clause="Core Invariants")
+def completed_tasks_stay_completed(target: Target) -> Findings:
+    """A task that was completed is neither reopened nor deleted."""
+    changes = changes_of(target)
+    yield from changes.unseen
+    mend = "restore it, and put further work in a new task"
+    for before, now in changes.tasks:
+        if now is None and before.status == COMPLETED:
+            yield Finding(f"{before.id} was completed, and is gone", before.path, mend=mend)
+        elif now and execution.reopens(before.status, now.status):
+            message = f"{before.id} was completed, and is now {now.status or 'of no known status'}"
+            yield now.finding("status", message, mend)
+
+
+@HISTORY.check("ticks-are-never-reset", clause="Core Invariants")
+def ticks_are_never_reset(target: Target) -> Findings:
+    """A checkbox or index row that was ticked is still ticked."""
+    changes = changes_of(target)
+    yield from changes.unseen
+    for before, now in changes.tasks:
+        was_ticked = any(box.ticked for box in before.boxes)
+        if was_ticked and now and now.boxes and not any(box.ticked for box in now.boxes):
+            yield Finding("the checkbox was ticked", now.path, now.boxes[0].line, "tick it again")
+    for path, earlier, row in changes.rows:
+        if earlier.box.ticked and row and not row.box.ticked:
+            yield Finding(f"{row.label} was ticked", path, row.box.line, "tick it again", row.label)

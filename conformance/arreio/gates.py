@@ -1,0 +1,5 @@
+"""Resume, the three gates, transitions and regressions. These are behaviour, so all are cases."""
+
+from pytest_shipmanifest.checks.api import Criterion
+
+GATES = Criterion("gates", "", "arreio/gates")

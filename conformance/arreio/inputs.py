@@ -1,0 +1,62 @@
+"""A Work Input has one shape, and Triage takes it as given."""
+
+from collections import defaultdict
+
+from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun, Target
+from pytest_shipmanifest.documents.schema import shown
+from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.profiles.arreio import shapes
+from pytest_shipmanifest.profiles.arreio.artifact import INPUT, MANIFEST, Artifact
+from pytest_shipmanifest.profiles.arreio.runs import each, judge_each, readable
+
+INPUTS = Criterion("inputs", "", "arreio/inputs")
+
+
+@INPUTS.check("one-shape-resolves", clause="Work Input")
+@each(INPUT)
+def one_shape_resolves(work_input: Artifact) -> Findings:
+    """Exactly one of plan-id, task-file and ad-hoc is set, and what it names exists."""
+    if work_input.quoted_in and not shapes.SHAPES.keys() & work_input.fields:
+        raise NotRun("the quotation of the Work Input leaves out its shape")
+    try:
+        shapes.resolve(work_input.fields, work_input.work.plans)
+    except Refused as why:
+        where = tuple(shapes.given_fields(work_input.fields)[-1:])
+        mend = "name one plan or one task file that exists, or describe the work"
+        yield work_input.finding(where, str(why), mend, "shape")
+
+
+@INPUTS.check("manifest-agrees", clause="Work Manifest")
+def manifest_agrees(target: Target) -> Findings:
+    """A manifest has the shape, the plan and the interaction mode of its Work Input."""
+    by_work = defaultdict(list)
+    for manifest in readable(target, MANIFEST):
+        by_work[manifest.text("work-id")].append(manifest)
+
+    def was_handed_on(work_input: Artifact) -> Findings:
+        handed = _handed_on(work_input)
+        # A saved input names no manifest, so any later one of the same work may be its own.
+        later = [m for m in by_work[handed.get("work-id")] if not work_input.is_newer_than(m)]
+        candidates = [work_input.quoted_in] if work_input.quoted_in else later
+        if not candidates:
+            raise NotRun("no manifest can be tied to this Work Input")
+        manifest = min(candidates, key=lambda candidate: len(_differences(handed, candidate)))
+        for name in _differences(handed, manifest):
+            message = f"{name} is {shown(manifest.get(name))}, but the input gives {handed[name]}"
+            yield manifest.finding((name,), message, "take the value from the Work Input")
+
+    return judge_each(target, (INPUT,), was_handed_on)
+
+
+def _handed_on(work_input: Artifact) -> dict[str, str]:
+    try:
+        resolved = shapes.resolve(work_input.fields, work_input.work.plans)
+    except Refused:
+        raise NotRun("the Work Input's shape cannot be resolved") from None
+    mode = work_input.get("interactionMode") if work_input.is_sound("interactionMode") else None
+    fields = {"input-shape": resolved.shape, "work-id": resolved.work_id, "interactionMode": mode}
+    return {name: value for name, value in fields.items() if value}
+
+
+def _differences(handed: dict[str, str], manifest: Artifact) -> list[str]:
+    return [n for n, value in handed.items() if manifest.is_sound(n) and manifest.get(n) != value]

@@ -1,0 +1,131 @@
+"""A Work Manifest lists its tasks in dependency order, and says truly which can run."""
+
+from collections.abc import Collection
+
+from pytest_shipmanifest.checks.api import Criterion, Findings
+from pytest_shipmanifest.profiles.arreio import scheduling
+from pytest_shipmanifest.profiles.arreio.artifact import MANIFEST, Artifact
+from pytest_shipmanifest.profiles.arreio.contract import (
+    COMPLETED,
+    FINISHED,
+    NOT_STARTED,
+    RUNNABLE,
+    WITH_UPSTREAM,
+    WITHOUT_UPSTREAM,
+)
+from pytest_shipmanifest.profiles.arreio.runs import each
+
+MANIFESTS = Criterion("manifests", "", "arreio/manifests")
+
+
+@MANIFESTS.check("tasks-are-in-dependency-order", clause="Work Manifest")
+@each(MANIFEST)
+def tasks_are_in_dependency_order(manifest: Artifact) -> Findings:
+    """Each task is listed once, after its dependencies, and these exist."""
+    tasks = manifest.section("tasks")
+    listed, earlier = {task["id"] for task in tasks}, set()
+    for position, task in enumerate(tasks):
+        if task["id"] in earlier:
+            yield manifest.finding(("tasks", position), f"{task['id']} is listed twice", "keep one")
+        for at, other in enumerate(task["dependencies"]):
+            where = ("tasks", position, "dependencies", at)
+            if other in listed and other not in earlier:
+                message = f"{task['id']} does not come after its dependency {other}"
+                yield manifest.finding(where, message, "list dependencies first")
+            elif other not in listed and other not in manifest.work.by_id:
+                yield manifest.finding(where, f"{other} is not a task", "correct the id")
+        earlier.add(task["id"])
+
+
+@MANIFESTS.check("tasks-have-files", clause="Work Manifest", level="should")
+@each(MANIFEST)
+def tasks_have_files(manifest: Artifact) -> Findings:
+    """Each task of a manifest still has its file."""
+    for position, task in enumerate(manifest.section("tasks")):
+        if task["id"] not in manifest.work.by_id:
+            mend = "correct the id, or restore the file"
+            yield manifest.finding(("tasks", position), f"{task['id']} has no task file", mend)
+
+
+@MANIFESTS.check("readiness-is-right", clause="Work Manifest")
+@each(MANIFEST)
+def readiness_is_right(manifest: Artifact) -> Findings:
+    """The ready flags, `ready-tasks` and `work-state` follow from statuses and dependencies."""
+    tasks = manifest.section("tasks")
+    surely, perhaps = set(scheduling.ready(tasks)), _perhaps_ready(manifest)
+    for position, task in enumerate(tasks):
+        if (task["id"] not in perhaps) if task["ready"] else (task["id"] in surely):
+            message = f"{task['id']} is {'not ' if task['ready'] else ''}ready"
+            yield manifest.finding(("tasks", position, "ready"), message, "correct the flag")
+    yield from _compare(manifest, "ready-tasks", surely, perhaps)
+    state = manifest.section("work-state")
+    if surely if state == "nothing-ready" else not _has_work(manifest):
+        message = f"work-state is {state}, but {min(surely, default='no task')} can run"
+        yield manifest.finding(("work-state",), message, "correct the state")
+
+
+@MANIFESTS.check("completed-tasks-are-listed", clause="Work Manifest")
+@each(MANIFEST)
+def completed_tasks_are_listed(manifest: Artifact) -> Findings:
+    """`already-complete-tasks` are the tasks whose status is completed."""
+    tasks = manifest.section("tasks")
+    listed = {task["id"] for task in tasks}
+    surely = {task["id"] for task in tasks if task["status"] == COMPLETED}
+    elsewhere = _finished_since(manifest, manifest.section("already-complete-tasks")) - listed
+    perhaps = {*scheduling.finished(tasks), *elsewhere}
+    yield from _compare(manifest, "already-complete-tasks", surely, perhaps)
+
+
+@MANIFESTS.check("dependency-warning-fits", clause="Work Manifest")
+@each(MANIFEST)
+def dependency_warning_fits(manifest: Artifact) -> Findings:
+    """Only a task-file run has a warning; it holds one task, and at most that task's upstream."""
+    warning, where = manifest.section("dependency-warning"), ("dependency-warning",)
+    if manifest.section("input-shape") != "task-file":
+        if warning:
+            yield manifest.finding(where, "this is not a task-file run", "write null")
+        return
+    tasks = manifest.section("tasks")
+    for task in tasks[-1:]:
+        upstream = scheduling.unmet_upstream(tasks, task["id"]) if warning == WITH_UPSTREAM else ()
+        for position, other in enumerate(tasks[:-1]):
+            if other["id"] not in upstream:
+                message = f"{other['id']} is outside a run of {task['id']}"
+                yield manifest.finding(("tasks", position), message, "drop it, or mend the warning")
+        if (
+            not warning
+            and task["status"] in RUNNABLE
+            and task["id"] not in _perhaps_ready(manifest)
+        ):
+            message = f"{task['id']} has unmet dependencies, and no decision is recorded"
+            yield manifest.finding(where, message, f"write {WITHOUT_UPSTREAM} or {WITH_UPSTREAM}")
+
+
+def _perhaps_ready(manifest: Artifact) -> set[str]:
+    """The spec lets a blocked or skipped task count as ready, though it will not run."""
+    tasks = manifest.section("tasks")
+    outside = {other for t in tasks for other in t["dependencies"]} - {t["id"] for t in tasks}
+    if manifest.get("dependency-warning") != WITHOUT_UPSTREAM:
+        outside = _finished_since(manifest, outside)
+    as_new = [t if t["status"] == COMPLETED else t | {"status": NOT_STARTED} for t in tasks]
+    return set(scheduling.ready(as_new, [*outside, *scheduling.finished(tasks)]))
+
+
+def _finished_since(manifest: Artifact, task_ids: Collection[str]) -> set[str]:
+    """A manifest has no status for tasks outside it. One unfinished now was unfinished then."""
+    return {task_id for task_id in task_ids if manifest.work.status(task_id) in FINISHED}
+
+
+def _has_work(manifest: Artifact) -> bool:
+    statuses = (task["status"] for task in manifest.section("tasks"))
+    return bool(manifest.section("ready-tasks")) or any(s in RUNNABLE for s in statuses)
+
+
+def _compare(manifest: Artifact, name: str, surely: set[str], perhaps: set[str]) -> Findings:
+    given = manifest.section(name)
+    for position, task_id in enumerate(given):
+        if task_id not in perhaps:
+            message = f"{task_id} does not belong in {name}"
+            yield manifest.finding((name, position), message, "drop it")
+    for task_id in sorted(surely.difference(given)):
+        yield manifest.finding((name,), f"{name} lacks {task_id}", "add it", f"{name}.{task_id}")
