@@ -38,6 +38,7 @@ SPELLINGS = {
     "capital-x-and-stars": lambda text: text.replace("- [x]", "* [X]").replace("- [ ]", "* [ ]"),
     "numbered-rows": lambda text: text.replace("- [", "1. ["),
     "hyphens": lambda text: text.replace("—", "-"),
+    "no-break-spaces": lambda text: text.replace("- [ ] T", "-\xa0[\xa0]\xa0T"),
     "bold-suffix": lambda text: text.replace("— blocked:", "— **Blocked:**"),
     "linked-rows": lambda text: re.sub(r"\] (T0\d)", r"] [**\1**](\1-part.md)", text),
     "full-ids-in-rows": lambda text: text.replace("] T0", "] 2026-01-15-001-T0"),

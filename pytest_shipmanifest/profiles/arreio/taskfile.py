@@ -104,6 +104,7 @@ def parse_task(path: str, text: str) -> Task:
 
 
 def parse_rows(work_id: str, text: str) -> Iterator[Row]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # a pasted row looks like any other
     try:
         frontmatter.split(text)
     except Unreadable:  # an index's frontmatter is free, so an unclosed one is read as a rule
