@@ -72,7 +72,7 @@ def find_root(start: str) -> str:
     folder = start = os.path.abspath(start)
     while True:
         signs = (os.path.join(folder, sign) for sign in (SETTINGS_FILE, "docs/tasks", ".git"))
-        if any(map(os.path.exists, signs)) or _pyproject_has_settings(folder):
+        if any(map(os.path.exists, signs)) or _pyproject_table(folder) is not None:
             return folder
         if folder == os.path.dirname(folder):
             return start
@@ -110,30 +110,33 @@ def _layout(root: str) -> tuple[str, Documents]:
     return next(iter(LAYOUTS.items()))
 
 
-def _pyproject_has_settings(folder: str) -> bool:
-    # A search, not a parse: a broken pyproject.toml that says nothing to us must not stop us.
+def _read_table(root: str) -> tuple[str | None, Any]:
+    in_pyproject = _pyproject_table(root)
+    if not os.path.lexists(os.path.join(root, SETTINGS_FILE)):
+        return (None, {}) if in_pyproject is None else (PYPROJECT, in_pyproject)
+    if in_pyproject is not None:
+        raise SetupError(f"both {SETTINGS_FILE} and {PYPROJECT} hold settings; keep one")
+    return SETTINGS_FILE, _read_toml(root, SETTINGS_FILE)
+
+
+def _pyproject_table(folder: str) -> Any:
+    """A pyproject.toml that does not name us is not parsed: it may be slow to, or broken."""
     try:
         data = files.read_bytes(os.path.join(folder, PYPROJECT))
     except Unreadable:
-        return False
-    table = rb"""(?m)^[^#\n=]*\btool["' ]*\.["' ]*shipmanifest\b(?!-)|(?s:^\[tool\]\s(?:(?!^\[).)*?)^ *shipmanifest *[=.]"""
-    return b"shipmanifest" in data and bool(re.search(table, data))
+        return None
+    if not re.search(rb"""(?m)^[^#=\n]*(?<![\w-])shipmanifest["' ]*[].=]""", data):
+        return None
+    tools = _read_toml(folder, PYPROJECT).get("tool")
+    return tools.get("shipmanifest") if isinstance(tools, dict) else None
 
 
-def _read_table(root: str) -> tuple[str | None, dict[str, Any]]:
-    in_pyproject = _pyproject_has_settings(root)
-    own_file = os.path.lexists(os.path.join(root, SETTINGS_FILE))
-    if in_pyproject and own_file:
-        raise SetupError(f"both {SETTINGS_FILE} and {PYPROJECT} hold settings; keep one")
-    if not (in_pyproject or own_file):
-        return None, {}
+def _read_toml(folder: str, name: str) -> dict[str, Any]:
     import tomllib
 
-    source = PYPROJECT if in_pyproject else SETTINGS_FILE
     try:
-        table = tomllib.loads(files.read_text(os.path.join(root, source)))
+        return tomllib.loads(files.read_text(os.path.join(folder, name)))
     except Unreadable as error:
-        raise SetupError(error.at(source)) from None
+        raise SetupError(error.at(name)) from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise SetupError(f"{source}: not valid TOML: {error}") from None
-    return source, table.get("tool", {}).get("shipmanifest", {}) if in_pyproject else table
+        raise SetupError(f"{name}: not valid TOML: {error}") from None

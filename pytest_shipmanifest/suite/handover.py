@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_shipmanifest import conformance, settings
+from pytest_shipmanifest import conformance
 
 SUITE_FOLDER = Path(conformance.__path__[0])
 SUITE_INI = SUITE_FOLDER / "suite.ini"
@@ -50,7 +50,7 @@ def _cache_folder(typed: Sequence[str]) -> Path:
     """Where `--lf` keeps its notes: outside the target, which a run never changes."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--ship-target", nargs="?")
-    target = settings.choose_root(parser.parse_known_args(typed)[0].ship_target, os.getcwd())
+    target = f"{os.getcwd()} {parser.parse_known_args(typed)[0].ship_target}"
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     return Path(home, "shipmanifest", hashlib.sha256(os.fsencode(target)).hexdigest()[:16])
 

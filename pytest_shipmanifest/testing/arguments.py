@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.reference.contract import objection_to_id
 
 
 def require_number(name: str, value: object, lowest: int, highest: int | None = None) -> None:
@@ -19,3 +20,9 @@ def require_choice(name: str, value: object, choices: Collection[object]) -> Non
 def require_text(name: str, value: object) -> None:
     if not isinstance(value, str) or not value:
         raise ValueError(f"{name} must be some text, not {value!r}")
+
+
+def require_file_name(name: str, value: str) -> None:
+    require_text(name, value)
+    if objection_to_id(value):
+        raise ValueError(f"{name} must be usable as a plain file name, not {value!r}")

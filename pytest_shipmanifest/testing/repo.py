@@ -19,12 +19,11 @@ from pytest_shipmanifest.reference.contract import (
     READY,
     TASK_STATUSES,
     TASKS_FOLDER,
-    objection_to_id,
 )
 from pytest_shipmanifest.reference.resume import TaskFile
 from pytest_shipmanifest.reference.scaffold import with_patterns
 from pytest_shipmanifest.settings import OUR_LAYOUT
-from pytest_shipmanifest.testing.arguments import require_choice, require_text
+from pytest_shipmanifest.testing.arguments import require_choice, require_file_name, require_text
 from pytest_shipmanifest.testing.sealed_git import SealedGit
 
 DEFAULT_VERSION = "2.3.1"
@@ -114,9 +113,7 @@ class FakeRepo:
         A None leaves its field out, `fields` adds or replaces any, and `text` is the whole file.
         """
         for name, part in (("id", id), ("module", module), ("slug", slug)):
-            require_text(name, part)
-            if objection_to_id(part):
-                raise ValueError(f"{name} must be usable as a plain file name, not {part!r}")
+            require_file_name(name, part)
         require_choice("status", status, TASK_STATUSES)
         if text is None:
             header: dict[str, object] = {"id": id, "title": "A sample task", "status": status}

@@ -13,7 +13,7 @@ from pytest_shipmanifest.profiles.devflow.drift import SCHEME
 from pytest_shipmanifest.profiles.devflow.editing import DevFlowFile
 from pytest_shipmanifest.profiles.devflow.locations import LAYOUTS, example
 from pytest_shipmanifest.profiles.devflow.receipts import Fields
-from pytest_shipmanifest.testing.arguments import require_choice, require_number, require_text
+from pytest_shipmanifest.testing.arguments import require_choice, require_file_name, require_number
 
 __all__ = ["DevFlowFile", "DevFlowProject"]
 
@@ -67,7 +67,7 @@ class DevFlowProject:
 
         `stopped_at` is the status that a blocked, cancelled or failed task had last.
         """
-        _require_file_name("task_id", task_id)
+        require_file_name("task_id", task_id)
         require_choice("status", status, lifecycle.STATUSES)
         require_choice("stopped_at", stopped_at, lifecycle.ONWARD)
         path = example(self._layout.task_state, task_id)
@@ -90,7 +90,7 @@ class DevFlowProject:
         return self.write(self._sources[key], self._sources[key].read_bytes() + b"Changed.\n")
 
     def _decision(self, key: str, needs: Iterable[str]) -> Fields:
-        _require_file_name("a key of decisions", key)
+        require_file_name("a key of decisions", key)
         if isinstance(needs, str) or not isinstance(needs, Iterable):
             raise ValueError(f"decisions[{key!r}] must be a list of keys, not {needs!r}")
         source, text = f"sources/{key}.md", f"How this project settles {key}.\n".encode()
@@ -108,9 +108,3 @@ class DevFlowProject:
         lines = path.read_bytes().splitlines() if path.exists() else []
         lines += [line for line in map(str.encode, patterns) if line not in lines]
         self.write(path, b"".join(line + b"\n" for line in lines))
-
-
-def _require_file_name(name: str, value: str) -> None:
-    require_text(name, value)
-    if value[0] == "." or {"/", "\\"} & set(value):
-        raise ValueError(f"{name} must be usable as a plain file name, not {value!r}")

@@ -6,7 +6,7 @@ from pytest_shipmanifest.harness.subject import Launch, hosted
 from pytest_shipmanifest.profiles.api import Exploration, Profile
 from pytest_shipmanifest.profiles.ship.advice import ADVICE
 from pytest_shipmanifest.reference.contract import STATE_FOLDER
-from pytest_shipmanifest.settings import awaits_cyberos
+from pytest_shipmanifest.settings import LAYOUTS, awaits_cyberos
 
 _ADAPTERS = {
     "modules/cuo/cuo/ship_manifest.py": "cyberos_python",
@@ -18,7 +18,9 @@ _ADAPTERS = {
 def _shows_signs(target: Target) -> bool:
     signs = (target.settings.documents.workflow, STATE_FOLDER)
     found = target.settings.source or any((target.root / sign).exists() for sign in signs)
-    return bool(found) or awaits_cyberos(str(target.root))
+    # Deleting the documents must not switch off the gate that would object to it.
+    was_there = target.base and target.base.files(*(layout.workflow for layout in LAYOUTS.values()))
+    return bool(found or was_there) or awaits_cyberos(str(target.root))
 
 
 def _detect(target: Target) -> list[Launch]:
