@@ -5,14 +5,19 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pytest_shipmanifest.errors import Crashed, Refused, Unsupported
+    from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
+    from pytest_shipmanifest.profiles.devflow.testing import DevFlowFile, DevFlowProject
     from pytest_shipmanifest.testing.corruptor import ArtefactCorruptor
     from pytest_shipmanifest.testing.factory import Manifest, ManifestFactory
     from pytest_shipmanifest.testing.implementation import Implementation, Pick, Resume, Validation
     from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
 
 __all__ = [
+    "ArreioWork",
     "ArtefactCorruptor",
     "Crashed",
+    "DevFlowFile",
+    "DevFlowProject",
     "FakeRepo",
     "FakeTask",
     "Implementation",
@@ -31,6 +36,8 @@ _HOMES = (
     "testing.factory",
     "testing.corruptor",
     "testing.implementation",
+    "profiles.arreio.testing",
+    "profiles.devflow.testing",
 )
 
 if not TYPE_CHECKING:

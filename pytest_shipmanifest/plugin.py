@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from pytest_shipmanifest import ArtefactCorruptor, FakeRepo, Implementation, ManifestFactory
+    from pytest_shipmanifest import (
+        ArreioWork,
+        ArtefactCorruptor,
+        DevFlowProject,
+        FakeRepo,
+        Implementation,
+        ManifestFactory,
+    )
 
 CRITERIA = {
     "ship_ac1": "schema",
@@ -166,6 +173,20 @@ def artefact_corruptor(fake_repo: FakeRepo) -> ArtefactCorruptor:
     from pytest_shipmanifest import ArtefactCorruptor
 
     return ArtefactCorruptor(fake_repo)
+
+
+@pytest.fixture
+def arreio_work(_ship_fixtures: Any, request: pytest.FixtureRequest) -> ArreioWork:
+    """Builds an arreio work folder in a scratch repo."""
+    work: ArreioWork = _ship_fixtures.ArreioWork(_ship_fixtures.scratch_folder(request))
+    return work
+
+
+@pytest.fixture
+def devflow_project(_ship_fixtures: Any, request: pytest.FixtureRequest) -> DevFlowProject:
+    """Builds approved dev-flow profiles and task states in a scratch repo."""
+    project: DevFlowProject = _ship_fixtures.DevFlowProject(_ship_fixtures.scratch_folder(request))
+    return project
 
 
 @pytest.fixture

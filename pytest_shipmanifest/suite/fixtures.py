@@ -7,12 +7,14 @@ from pathlib import Path
 import pytest
 
 from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
+from pytest_shipmanifest.profiles.devflow.testing import DevFlowProject
 from pytest_shipmanifest.testing.corruptor import ArtefactCorruptor
 from pytest_shipmanifest.testing.factory import ManifestFactory
 from pytest_shipmanifest.testing.implementation import Implementation
 from pytest_shipmanifest.testing.repo import FakeRepo
 
-__all__ = ["ArtefactCorruptor", "FakeRepo", "ManifestFactory"]
+__all__ = ["ArreioWork", "ArtefactCorruptor", "DevFlowProject", "FakeRepo", "ManifestFactory"]
 
 _FAKE_FILE_SYSTEMS = ("fs", "fs_class", "fs_module", "fs_session")
 

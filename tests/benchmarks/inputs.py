@@ -2,7 +2,7 @@
 
 import random
 
-from pytest_shipmanifest import FakeRepo, ManifestFactory
+from pytest_shipmanifest import ArreioWork, DevFlowProject, FakeRepo, ManifestFactory
 from pytest_shipmanifest.reference import scaffold
 from pytest_shipmanifest.settings import OUR_LAYOUT
 
@@ -49,3 +49,17 @@ def run_in_flight(folder, artefact_bytes, workflow_text=None, steps=18):
     for path in artefacts.values():
         repo.write(path, chance.randbytes(artefact_bytes))
     return ManifestFactory(repo)(done_through=steps, artefacts=artefacts)
+
+
+def arreio(folder, tasks):
+    for number in range(0, tasks, 10):
+        ArreioWork(folder, f"2026-01-15-{number // 10 + 1:03}").build(min(10, tasks))
+    return folder
+
+
+def devflow(folder, size):
+    project = DevFlowProject(folder)
+    project.add_profile({f"d{n}": [f"d{n // 2}"] * bool(n) for n in range(size)})
+    for number in range(size):
+        project.add_task(f"task-{number}")
+    return folder

@@ -12,10 +12,12 @@ _RULE = "\nThe agent MUST keep note {0} beside report {0}. This is how it came t
 def runs(scripts, scratch, peer):
     heading("The suite, against an empty pytest run", "Work", "Ours", "Empty", "Ratio", "At most")
     (scratch / "empty").mkdir()
-    empty = Command([scripts / "pytest"], scratch / "empty", (5,))
+    empty = Command([scripts / "python", "-m", "pytest"], scratch / "empty", (5,))
 
     def time(name, root, *options, goal="", statuses=(0,), rounds=7):
-        suite = Command([scripts / "pytest", "--ship-conformance", *options], root, statuses)
+        suite = Command(
+            [scripts / "python", "-m", "pytest", "--ship-conformance", *options], root, statuses
+        )
         compare(name, suite, empty, goal, rounds)
 
     fresh = inputs.installed(scratch / "fresh").root
@@ -40,7 +42,7 @@ def runs(scripts, scratch, peer):
 
 def share_outside_the_peers_implementations(scripts, peer):
     """An upper bound: the same run with the reference in the place of each implementation."""
-    suite = [scripts / "pytest", "--ship-conformance"]
+    suite = [scripts / "python", "-m", "pytest", "--ship-conformance"]
     stand_ins = ("--ship-impl=reference", f"--ship-impl=command:{scripts / 'shipmanifest'} serve")
     calls = Command(suite, peer, (1,)), Command([*suite, *stand_ins], peer)
     whole, ours = medians(*calls, rounds=1)
@@ -61,7 +63,10 @@ def plugin_load(scripts, scratch):
     folder = scratch / "unrelated"
     folder.mkdir()
     (folder / "test_one.py").write_text("def test_one(): pass")
-    runs = (Command([scripts / "pytest", *flag], folder) for flag in ([], ["-pno:shipmanifest"]))
+    runs = (
+        Command([scripts / "python", "-m", "pytest", *flag], folder)
+        for flag in ([], ["-pno:shipmanifest"])
+    )
     loaded, blocked = medians(*runs, rounds=41)
     print(
         f"\nImporting the plugin takes {imported * 1000:.1f} ms. An unrelated run took "
@@ -110,7 +115,7 @@ def fixtures(scripts, scratch):
     ]
     (folder / "test_cost.py").write_text("\n".join(["import pytest", *tests]))
     (folder / "conftest.py").write_text(_STOPWATCH)
-    output = Command([scripts / "pytest", "-q", "--ship-impl=reference"], folder)()
+    output = Command([scripts / "python", "-m", "pytest", "-q", "--ship-impl=reference"], folder)()
     times = list(map(float, re.search("medians (.*)", output)[1].split()))
     for name, seconds in zip(_FIXTURE_TESTS, times, strict=True):
         row(name, f"{seconds * 1000:.1f} ms", f"{seconds / times[0]:.1f}")
