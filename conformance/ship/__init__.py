@@ -8,5 +8,6 @@ from .ac5_queue import AC5
 from .ac6_ignoring import AC6
 from .ac7_ending import AC7
 from .ac8_gates import AC8
+from .change import GATE
 
-CRITERIA = (AC1, AC2, AC3, AC4, AC5, AC6, AC7, AC8)
+CRITERIA = (AC1, AC2, AC3, AC4, AC5, AC6, AC7, AC8, GATE)

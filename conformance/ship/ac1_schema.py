@@ -1,9 +1,27 @@
 """AC1: the manifest has a schema, and manifests keep to it."""
 
-from pytest_shipmanifest.checks import manifests
+from pytest_shipmanifest.checks import authority, contract_examples, contract_fields, manifests
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
 
 AC1 = Criterion("AC1", "schema", "ac1", "ship_ac1")
+
+
+@AC1.check("contract-defines-every-field", ruling="D1", clause="1.1")
+def contract_defines_every_field(target: Target) -> Findings:
+    """The contract document defines every field and every enum value."""
+    return contract_fields.undefined(target)
+
+
+@AC1.check("contract-examples-are-valid", ruling="D1", clause="1.1")
+def contract_examples_are_valid(target: Target) -> Findings:
+    """Each manifest that the contract document shows fits the schema."""
+    return contract_examples.invalid(target)
+
+
+@AC1.check("manifest-is-never-the-record-of-truth", ruling="D4", clause="11", level="should")
+def manifest_is_never_the_record_of_truth(target: Target) -> Findings:
+    """No document calls the manifest the record of truth."""
+    return authority.misplaced(target)
 
 
 @AC1.check("manifests-on-disk-are-valid", ruling="M1", clause="1.1")

@@ -1,5 +1,19 @@
 """AC2: every step is written down, atomically."""
 
-from pytest_shipmanifest.checks.api import Criterion
+from pytest_shipmanifest.checks.api import Criterion, Findings, Target
+from pytest_shipmanifest.checks.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
+from pytest_shipmanifest.checks.statements import stated
 
 AC2 = Criterion("AC2", "atomic writes", "ac2", "ship_ac2")
+
+
+@AC2.check("workflow-writes-after-every-step", ruling="D2", clause="1.2")
+def workflow_writes_after_every_step(target: Target) -> Findings:
+    """The workflow requires a write after every completed, failed and skipped step."""
+    return stated(target, WRITE_POINTS)
+
+
+@AC2.check("workflow-writes-atomically", ruling="D2", clause="1.2")
+def workflow_writes_atomically(target: Target) -> Findings:
+    """The workflow requires each write to go to a temporary file, which is then renamed."""
+    return stated(target, ATOMIC_WRITES)

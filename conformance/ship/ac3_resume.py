@@ -1,5 +1,50 @@
 """AC3: a resume skips proven work, and only proven work."""
 
-from pytest_shipmanifest.checks.api import Criterion
+from pytest_shipmanifest.checks import workflow_outline
+from pytest_shipmanifest.checks.api import Criterion, Findings, Target
+from pytest_shipmanifest.checks.rules_of_resuming import (
+    LOOK_FIRST,
+    REHASHING,
+    STALENESS,
+    pointer_to,
+)
+from pytest_shipmanifest.checks.shelf import Section
+from pytest_shipmanifest.checks.statements import stated
 
 AC3 = Criterion("AC3", "resume", "ac3", "ship_ac3")
+
+
+@AC3.check("workflow-chain-has-31-steps", ruling="D2", clause="1.1")
+def workflow_chain_has_31_steps(target: Target) -> Findings:
+    """If the workflow lists a `skill_chain`, it lists steps 1 to 31, each once."""
+    return workflow_outline.chain_faults(target)
+
+
+@AC3.check("workflow-has-resume-semantics", ruling="D2", clause="1.7")
+def workflow_has_resume_semantics(target: Target) -> Findings:
+    """The workflow has a section with the title Resume semantics."""
+    return workflow_outline.missing_section(target)
+
+
+@AC3.check("workflow-rehashes-artefacts", ruling="D2", clause="1.3")
+def workflow_rehashes_artefacts(target: Target) -> Findings:
+    """Resume semantics requires every recorded artefact to be hashed again."""
+    return stated(target, REHASHING)
+
+
+@AC3.check("workflow-states-the-staleness-rule", ruling="D2", clause="1.3")
+def workflow_states_the_staleness_rule(target: Target) -> Findings:
+    """Resume semantics says that a mismatch makes its step and all later steps stale."""
+    return stated(target, STALENESS)
+
+
+@AC3.check("discipline-points-to-resume-semantics", ruling="D3", clause="1.7")
+def discipline_points_to_resume_semantics(target: Target) -> Findings:
+    """The execution discipline points to the Resume semantics section."""
+    return stated(target, pointer_to(Section.of(target).title))
+
+
+@AC3.check("wrapper-looks-for-the-manifest-first", ruling="D3", clause="1.7")
+def wrapper_looks_for_the_manifest_first(target: Target) -> Findings:
+    """The wrapper skill tells agents to look for the manifest before step 1."""
+    return stated(target, LOOK_FIRST)

@@ -1,9 +1,23 @@
 """AC4: a run never goes on under another version of the workflow."""
 
-from pytest_shipmanifest.checks import manifests
+from pytest_shipmanifest.checks import manifests, workflow_outline
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
+from pytest_shipmanifest.checks.rules_of_resuming import VERSION_RULE
+from pytest_shipmanifest.checks.statements import stated
 
 AC4 = Criterion("AC4", "version mismatch", "ac4", "ship_ac4")
+
+
+@AC4.check("workflow-has-a-version", ruling="D2", clause="1.1")
+def workflow_has_a_version(target: Target) -> Findings:
+    """The workflow's frontmatter gives a `workflow_version`."""
+    return workflow_outline.missing_version(target)
+
+
+@AC4.check("workflow-states-the-version-rule", ruling="D2", clause="1.3")
+def workflow_states_the_version_rule(target: Target) -> Findings:
+    """Resume semantics says that a run begun under another version stops for a human."""
+    return stated(target, VERSION_RULE)
 
 
 @AC4.check("runs-in-flight-match-the-workflow", ruling="R3", clause="1.3", level="should")

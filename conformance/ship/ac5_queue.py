@@ -2,9 +2,17 @@
 
 from pytest_shipmanifest.checks import backlog
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
+from pytest_shipmanifest.checks.rule_of_the_queue import QUEUE_ORDER
+from pytest_shipmanifest.checks.statements import stated
 from pytest_shipmanifest.reference import problems
 
 AC5 = Criterion("AC5", "queue", "ac5", "ship_ac5")
+
+
+@AC5.check("workflow-gives-the-queue-order", ruling="D2", clause="1.4")
+def workflow_gives_the_queue_order(target: Target) -> Findings:
+    """The workflow orders eligible tasks by priority, then creation date, then id."""
+    return stated(target, QUEUE_ORDER)
 
 
 @AC5.check("task-files-are-readable", ruling="Q5", clause="1.4", level="should")

@@ -2,8 +2,22 @@
 
 from pytest_shipmanifest.checks import manifests
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
+from pytest_shipmanifest.checks.rules_of_writing import DONE_DELETES, ROUTE_BACK_KEEPS
+from pytest_shipmanifest.checks.statements import stated
 
 AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
+
+
+@AC7.check("workflow-deletes-on-done", ruling="D2", clause="1.6")
+def workflow_deletes_on_done(target: Target) -> Findings:
+    """The workflow says that the manifest is deleted when its task is done."""
+    return stated(target, DONE_DELETES)
+
+
+@AC7.check("workflow-keeps-on-route-back", ruling="D2", clause="1.6")
+def workflow_keeps_on_route_back(target: Target) -> Findings:
+    """The workflow says that the manifest is kept on a route-back."""
+    return stated(target, ROUTE_BACK_KEEPS)
 
 
 # Only a `should`: between steps 30 and 31 a done task rightly still has its manifest.

@@ -53,6 +53,20 @@ class Base:
         fields = names(git(self.root, "diff-index", *options, self.commit, "--"))
         return dict(zip(fields[2::3], fields[1::3], strict=True))
 
+    def vanished(self) -> list[str]:
+        """The files that were there, and that the work tree no longer has."""
+        options = ("--relative", "--name-only", "-z", "--diff-filter=D", "--no-renames")
+        return names(git(self.root, "diff-index", *options, self.commit, "--"))
+
+    def last_change(self, path: str) -> str:
+        """The commit that made a file what it was."""
+        search = ("rev-list", "--max-count=1", self.commit, "--", path)
+        return git(self.root, "--literal-pathspecs", *search).decode().strip()
+
+    def ignores(self, path: str) -> bool:
+        """Whether a file is untracked, and hidden from `git add`."""
+        return bool(git(self.root, "check-ignore", "--", f"./{path}", accept=(0, 1)))
+
     def _merge_base(self) -> str:
         shallow = git(self.root, "rev-parse", "--is-shallow-repository").strip() == b"true"
         lookup = ("--verify", "--quiet", "--end-of-options", f"{self.revision}^{{commit}}")

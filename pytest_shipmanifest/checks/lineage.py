@@ -1,0 +1,78 @@
+"""Which file a document was at the merge base, however it has moved since."""
+
+import os
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+from pytest_shipmanifest import settings
+from pytest_shipmanifest.checks.history import Base
+from pytest_shipmanifest.checks.shelf import Role
+from pytest_shipmanifest.documents import files
+from pytest_shipmanifest.errors import Unreadable
+
+# What tells a document from other Markdown, where git sees no rename.
+_HALLMARKS = {"workflow": b"\nworkflow_version", "contract": b"routed_back_count"}
+_LEAST_LIKENESS = 0.3
+
+
+def settings_at(base: Base) -> dict[str, Any]:
+    """The settings as they were, unchecked: the base cannot be mended any more."""
+    found = base.read_many([settings.SETTINGS_FILE, settings.PYPROJECT])
+    for source, data in found.items():
+        try:
+            table = tomllib.loads(files.decode(data))
+        except (Unreadable, tomllib.TOMLDecodeError):
+            continue
+        if source == settings.PYPROJECT:
+            table = table.get("tool", {}).get("shipmanifest", {})
+        return table
+    return {}
+
+
+def real_path(base: Base, path: str) -> str:
+    """git keeps only the name that a link points to, so links are followed first."""
+    real = os.path.relpath(os.path.realpath(base.root / path), os.path.realpath(base.root))
+    return real.replace(os.sep, "/")
+
+
+def earlier(
+    base: Base, role: Role, path: str, text: str, old_settings: dict[str, Any]
+) -> tuple[str, bytes] | None:
+    """The document's path and contents at the base, or None if it is new."""
+    for candidate in _candidates(base, role, path, text, old_settings):
+        if not candidate.startswith("../") and (data := base.read(candidate)) is not None:
+            return candidate, data
+    return None
+
+
+def _candidates(
+    base: Base, role: Role, path: str, text: str, old_settings: dict[str, Any]
+) -> Iterator[str]:
+    """The file that was in force comes first, even if another stood at today's path."""
+    if in_force := old_settings.get("documents", {}).get(role) or _by_layout(base, role):
+        in_force = os.path.normpath(in_force.replace("\\", "/")).replace(os.sep, "/")
+        yield from (real_path(base, in_force), in_force)
+    yield from (real_path(base, path), path)
+    if renamed := base.renames.get(real_path(base, path)):
+        yield renamed
+    yield from _most_alike_of_the_vanished(base, role, text)
+
+
+def _by_layout(base: Base, role: Role) -> str | None:
+    layouts = settings.LAYOUTS.values()
+    present = base.read_many([layout.workflow for layout in layouts])
+    return next((getattr(each, role) for each in layouts if each.workflow in present), None)
+
+
+def _most_alike_of_the_vanished(base: Base, role: Role, text: str) -> Iterator[str]:
+    """git cannot see a rename until the new name is staged."""
+    words = set(text.encode().split())
+    gone = base.read_many([path for path in base.vanished() if path.lower().endswith(".md")])
+    likeness = {
+        path: len(words.intersection(data.split())) / len(words.union(data.split()))
+        for path, data in gone.items()
+        if _HALLMARKS[role] in data
+    }
+    if likeness and max(likeness.values()) >= _LEAST_LIKENESS:
+        yield max(likeness, key=likeness.__getitem__)

@@ -1,0 +1,180 @@
+"""What the documents must say about resuming a run."""
+
+from pytest_shipmanifest.checks import vocabulary as v
+from pytest_shipmanifest.checks.statements import Rule
+from pytest_shipmanifest.documents.passage import (
+    allows,
+    denies,
+    in_order,
+    loosens,
+    mentions,
+    says,
+    together,
+)
+from pytest_shipmanifest.documents.terms import Terms
+
+_OF_HASHING = mentions(v.VERIFY) & mentions(v.ARTEFACT) & mentions(v.DIGEST)
+_A_FEW = Terms("some, sample, latest, last, most recent, newest, a few, random, spot")
+
+REHASHING = Rule(
+    "ac3/workflow-rehashes-artefacts",
+    "the rule on hashing artefacts again",
+    "workflow",
+    "On resume, every recorded artefact MUST be hashed again.",
+    topic=v.VERIFY,
+    needs={
+        "that artefacts are hashed again": together(says(v.VERIFY) & mentions(v.DIGEST))
+        & mentions(v.ARTEFACT),
+        "all of them": together(
+            mentions(v.DIGEST)
+            & (
+                in_order(v.EVERY, v.ARTEFACT, within=7)
+                | in_order(v.ARTEFACT, v.EVERY, v.STEP, within=4)
+            )
+        )
+        | together(says(Terms("recorded artefacts, the artefacts")) & mentions(v.DIGEST)),
+    },
+    subject=_OF_HASHING,
+    occasions=v.RESUMING | v.PRESENT | v.DIFFERS | Terms("match, same, not, invoke"),
+    cues=v.DIGEST,
+    breaches={
+        "does without the hashing": _OF_HASHING & loosens(v.VERIFY) & ~mentions(v.STALE),
+        "hashes only some": _OF_HASHING & in_order(_A_FEW, v.ARTEFACT, within=4),
+        "takes the record on trust": in_order(Terms("trust"), v.ARTEFACT | v.DIGEST, within=3)
+        & ~says(v.VERIFY),
+    },
+    in_section=True,
+)
+
+_LATER_STEPS = in_order(v.LATER, v.STEP | Terms("one"), within=2) | in_order(
+    v.STEP | Terms("everything"), v.LATER, within=6
+)
+_LIKEWISE = Terms("so is, so are, too, also, as well, likewise, same")
+_STILL_GOOD = Terms(
+    "remain valid, stay valid, still valid, still count, remain done, stay done, unaffected, "
+    "are kept, untouched, stand, keep their, remain trusted, stay trusted, left alone"
+)
+_THAT_STEP_ALONE = Terms(
+    "only that step, only this step, just that step, that step alone, that step only, "
+    "only the affected step, only its own step, some later, some of the later, some subsequent"
+)
+_OF_A_MISMATCH = mentions(v.DIFFERS) & mentions(v.ARTEFACT | v.DIGEST)
+
+STALENESS = Rule(
+    "ac3/workflow-states-the-staleness-rule",
+    "the staleness rule",
+    "workflow",
+    "A hash mismatch makes that step and all later steps stale.",
+    topic=v.STALE,
+    needs={
+        "when an artefact's hash differs": _OF_A_MISMATCH,
+        "that the step is stale": says(v.STALE),
+        "that all later steps are too": together(
+            says(v.LATER) & _LATER_STEPS & mentions(v.STALE | _LIKEWISE)
+        )
+        | together(denies(v.LATER) & denies(Terms("trust, valid"))),
+    },
+    subject=mentions(v.STALE) & (_OF_A_MISMATCH | (mentions(v.LATER) & mentions(v.STEP))),
+    occasions=v.DIFFERS | v.STALE | v.RESUMING | v.PRESENT | Terms("not, fail"),
+    cues=v.LATER | v.DIFFERS,
+    rival=(Terms("task_sha256, workflow_version"), v.ARTEFACT | v.LATER),
+    breaches={
+        "leaves staleness in doubt": loosens(v.STALE) & (_OF_A_MISMATCH | _LATER_STEPS),
+        "spares the later steps": (mentions(v.STALE) & allows(_THAT_STEP_ALONE))
+        | in_order(v.LATER, v.STEP, _STILL_GOOD, within=3),
+        "overlooks a mismatch": _OF_A_MISMATCH
+        & allows(Terms("ignore, harmless, tolerate, warning, anyway"))
+        & ~says(v.STALE),
+    },
+    in_section=True,
+)
+
+_NEEDS_HUMAN = Terms("needs_human, needs a human, needs human")
+_HALTS = says(_NEEDS_HUMAN) | together(says(v.STOP) & says(v.PERSON) & ~allows(v.GO_ON))
+_SAME = Terms("match, equal, same, identical")
+_OF_VERSIONS = mentions(v.VERSION) & mentions(v.DIFFERS)
+_OLDER, _NEWER = Terms("older, lower, behind"), Terms("newer, higher, ahead")
+_PART = Terms("major, minor, patch")
+
+VERSION_RULE = Rule(
+    "ac4/workflow-states-the-version-rule",
+    "the version rule",
+    "workflow",
+    "If the manifest's `workflow_version` differs from the workflow's, the run MUST stop with "
+    "`needs_human`.",
+    topic=v.VERSION,
+    needs={
+        "when the versions differ in any way": (
+            _OF_VERSIONS
+            | (mentions(v.VERSION) & mentions(_OLDER) & mentions(_NEWER))
+            | in_order(v.VERSION, _SAME, Terms("otherwise, if not, else"))
+            | in_order(Terms("unless"), v.VERSION, _SAME)
+        )
+        & (~mentions(_PART) | mentions(Terms("even, including, any"))),
+        "that the run stops for a human": _HALTS,
+    },
+    subject=_OF_VERSIONS & mentions(_NEEDS_HUMAN | v.STOP | Terms("mismatch")),
+    rival=(Terms("task_sha256, task file, task spec") | v.ARTEFACT, v.VERSION),
+    occasions=v.VERSION | v.DIFFERS | v.RESUMING | v.PRESENT | _SAME | Terms("not"),
+    fair_exception=_SAME,
+    breaches={
+        "leaves the stop to choice": _OF_VERSIONS
+        & (loosens(_NEEDS_HUMAN) | in_order(_NEEDS_HUMAN, Terms("or"), v.GO_ON, within=2)),
+        "lets the run go on": _OF_VERSIONS
+        & mentions(v.MANIFEST | Terms("workflow_version, mismatch, workflow version"))
+        & allows(v.GO_ON)
+        & ~says(_NEEDS_HUMAN | v.PERSON),
+        "allows a run under two versions": allows(Terms("mixed version"))
+        & mentions(Terms("allowed, fine, acceptable, permitted, ok")),
+    },
+    in_section=True,
+)
+
+_STARTING = Terms("step 1, step one, first step, start, begin, anything, any step, any work")
+_FIRST = Terms(
+    "^ first, first look, first check, first thing, manifest first, start by, begin by, "
+    "on startup, at startup, at the start, at the outset"
+)
+_BEFORE_STARTING = (
+    in_order(Terms("before, prior to, ahead of, only then"), _STARTING, within=5)
+    | says(_FIRST)
+    | (denies(_STARTING) & mentions(Terms("until, without, before")))
+)
+
+LOOK_FIRST = Rule(
+    "ac3/wrapper-looks-for-the-manifest-first",
+    "the instruction to look for a manifest",
+    "wrapper",
+    "Before step 1, look for the task's manifest.",
+    topic=v.MANIFEST,
+    needs={
+        "to look for the manifest": together(says(v.LOOK) & says(v.MANIFEST)),
+        "before step 1": _BEFORE_STARTING,
+    },
+    subject=mentions(v.LOOK) & mentions(v.MANIFEST),
+    occasions=v.PRESENT | v.RESUMING | _STARTING | Terms("invoke, ship, match"),
+    fair_exception=Terms("match, exist"),
+    breaches={
+        "forbids looking, or leaves it to choice": loosens(v.LOOK) & loosens(v.MANIFEST),
+        "passes the manifest over": in_order(Terms("ignore, disregard"), v.MANIFEST, within=4)
+        & ~mentions(Terms("git, gitignore, stale, invalid")),
+    },
+)
+
+
+def pointer_to(title: str) -> Rule:
+    """The section's title is the team's to choose, so this rule is made for it."""
+    section = Terms(" ".join(title.lower().replace(",", " , ").replace("-", " ").split()))
+    return Rule(
+        "ac3/discipline-points-to-resume-semantics",
+        "a pointer to the workflow's resume rules",
+        "discipline",
+        f'To resume a run, follow the "{title}" section of the workflow document.',
+        topic=section,
+        needs={"where the resume rules are": allows(section) | says(section)},
+        subject=mentions(section),
+        breaches={
+            "turns the reader away": in_order(Terms("ignore, disregard"), section, within=4)
+            | allows(Terms("obsolete, deprecated, superseded, was removed, no longer"))
+        },
+    )

@@ -1,0 +1,93 @@
+"""The target's four documents, each read once, and what to say when one cannot be."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from pytest_shipmanifest import settings
+from pytest_shipmanifest.checks.api import Finding, Findings, Notice, NotRun, Target
+from pytest_shipmanifest.documents import files, inline, passage, prose
+from pytest_shipmanifest.errors import Unreadable
+
+Role = Literal["workflow", "contract", "discipline", "wrapper"]
+
+RESUME_SECTION = "Resume semantics"
+SECTION_CHECK = "ac3/workflow-has-resume-semantics"
+
+
+class Document:
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.text = text
+
+    @cached_property
+    def prose(self) -> prose.Prose:
+        return prose.read(self.text)
+
+    @cached_property
+    def readings(self) -> list[passage.Reading]:
+        return passage.readings(self.prose.sentences)
+
+
+class Section:
+    """The Resume semantics section, under the title that the team gives it."""
+
+    def __init__(self, title: str | None) -> None:
+        self.title = (title or RESUME_SECTION).lstrip("# ")
+        self._verdicts: dict[str, bool] = {}
+
+    @classmethod
+    def of(cls, target: Target) -> "Section":
+        return cls(target.settings.sentences.get(SECTION_CHECK))
+
+    def holds(self, headings: tuple[str, ...]) -> bool:
+        return any(map(self._is_title, headings))
+
+    def heading(self, document: Document) -> prose.Sentence | None:
+        headings = (each for each in document.prose.sentences if each.kind == "heading")
+        return next((each for each in headings if self._is_title(each.headings[-1])), None)
+
+    def _is_title(self, heading: str) -> bool:
+        if heading not in self._verdicts:
+            title, shown = map(prose.wording, inline.visible([self.title, heading]))
+            self._verdicts[heading] = f" {' '.join(title)} " in f" {' '.join(shown)} "
+        return self._verdicts[heading]
+
+
+@lru_cache(maxsize=4)
+def read(target: Target, role: Role) -> Document:
+    """Raises `Unreadable`, or `NotRun` in a layout that has no such document."""
+    path = getattr(target.settings.documents, role)
+    if path is None:
+        raise NotRun(f"{target.settings.documents_source} ships no {role} document")
+    return Document(path, files.read_text(target.root / path))
+
+
+def judged(
+    target: Target, role: Role, judge: Callable[[Document], Findings]
+) -> Iterator[Finding | NotRun | Notice]:
+    """What `judge` finds in the document, or why it cannot be read."""
+    try:
+        yield from judge(read(target, role))
+    except Unreadable as error:
+        yield unreadable(target, role, error)
+
+
+def unreadable(target: Target, role: Role, error: Unreadable) -> Finding:
+    path = getattr(target.settings.documents, role)
+    if not isinstance(error, files.Missing):
+        return Finding(error.cause, path, error.line, "mend the file", "unreadable")
+    mend = f"`shipmanifest install` makes it; or name yours as `documents.{role}` in the settings"
+    if settings.awaits_cyberos(str(target.root)):
+        mend = "install CyberOS first: .gitignore lists .cyberos/, and this checkout has none"
+    message = f"there is no {role} document; looked for {', '.join(_places(target, role))}"
+    return Finding(message, path, mend=mend, about="missing")
+
+
+def _places(target: Target, role: Role) -> list[str]:
+    """A layout is chosen by its workflow document, so without one all of them were tried."""
+    chosen = target.settings.documents
+    settled = target.settings.documents_source not in settings.LAYOUTS
+    if settled or (target.root / chosen.workflow).exists():
+        return [getattr(chosen, role)]
+    return list(filter(None, (getattr(layout, role) for layout in settings.LAYOUTS.values())))

@@ -1,0 +1,309 @@
+# Model-labelled edits. `put` takes the place of the sentences that state a rule, and `add` is a
+# new paragraph after them. The same edits are made to a peer's documents by the benchmark.
+# `missed` marks those that the checks are known to get wrong.
+
+ac2/workflow-writes-after-every-step:
+  reworded:
+    - put: After each step, whether it completed, failed or was skipped, the agent must save the manifest.
+    - put: Update the manifest whenever a step ends, regardless of its outcome.
+    - put: "The manifest MUST be persisted after:\n\n- every step that completes\n- every step that fails\n- every step that is skipped"
+    - put: The manifest is rewritten after every step. This holds for completed, failed and skipped steps alike.
+    - put: Every step, be it done, failed or skipped-conditional, SHALL be recorded in the manifest before the next one begins.
+    - put: No step may end, in success, failure or a skip, without the manifest being written.
+    - put: Agents are required to bring the manifest up to date as soon as any step has been completed, has failed or has been skipped.
+    - put: Write the manifest after each completed step. Do the same after a failed step and after a skipped one.
+    - put: "| After a step that | The manifest |\n|---|---|\n| completed | MUST be written |\n| failed | MUST be written |\n| was skipped | MUST be written |"
+    - put: Do not move on from a step (done, failed or skipped) until its result is saved in the manifest.
+    - add: A failed write of the manifest is reported to the operator, and the step is not counted.
+    - put: Persist the manifest at the end of each step - successful, failed or conditionally skipped.
+    - put: Each time a step finishes, fails or is skipped, the workflow has to rewrite the manifest.
+    - put: The workflow SHALL write the manifest following every step, including failed and skipped ones.
+    - put: Writing the manifest is mandatory after every step that was completed, that failed, or that was skipped.
+    - put: After EVERY step (completed, failed or skipped) you MUST write the manifest, no exceptions.
+  damaged:
+    - put: The manifest MAY be written after every completed, failed or skipped step.
+    - put: The manifest MUST be written after every completed or skipped step.
+    - put: The manifest MUST be written after every phase.
+    - put: Write the manifest after every completed, failed or skipped step, if convenient.
+    - put: After every completed, failed or skipped step the manifest SHOULD be saved.
+    - add: Failed steps are not written to the manifest.
+    - put: The manifest MUST be written after every completed, failed or skipped step. This is optional for short runs.
+    - put: The manifest MUST be written after every completed step; failed and skipped steps can wait.
+    - put: The manifest MUST be written after most completed, failed or skipped steps.
+    - put: It is nice to write the manifest after every completed, failed or skipped step.
+    - put: The manifest MUST be written before every completed, failed or skipped step.
+    - put: The manifest MUST be written after every completed, failed or skipped step, except in the testing phase.
+    - add: To save time, write the manifest just once, when the run ends.
+    - put: The manifest used to be written after every completed, failed or skipped step.
+    - put: The manifest MUST be written after every successful step.
+    - put: The manifest MUST be written after every completed or failed step, and MAY be after a skipped one.
+    - put: The manifest is expected to be written after every completed, failed or skipped step, where time allows.
+    - put: The manifest MUST NOT be written after every completed, failed or skipped step.
+    - put: The manifest MUST be written after the last completed, failed or skipped step of each phase.
+    - add: Skipped steps do not need a manifest write.
+    - add: In practice, writing the manifest at the end of each phase is enough.
+
+ac2/workflow-writes-atomically:
+  reworded:
+    - put: Never write the manifest in place; write a temp file first and rename it over the old one.
+    - put: Writes are atomic. The new content goes to `<manifest>.tmp.<nonce>`. That file is then moved into place.
+    - put: "To write the manifest:\n\n1. Create a temporary file beside it.\n2. Rename that file to the manifest's name."
+    - put: Save to a temporary sibling and `os.replace` it onto the manifest, so that a reader can never see half a file.
+    - put: The manifest is not edited directly. It is replaced by renaming a fully written temporary file.
+    - add: If the rename fails, the temporary file may be removed.
+    - put: Manifest writes MUST be atomic (write to a temp file, fsync, rename).
+    - put: Stage the new content in `<name>.tmp.<nonce>`, and only then rename it to the final path.
+    - put: Use write-then-rename through a temporary file for each manifest update.
+  damaged:
+    - put: Each write goes straight to the manifest file.
+    - put: Each write MAY go to a temporary file, which is then renamed over the manifest.
+    - put: Each write MUST go to a temporary file, which is then copied over the manifest.
+    - put: Where possible, write to a temporary file and rename it.
+    - add: On slow disks the manifest may be overwritten in place.
+    - put: Writing through a temporary file and a rename is recommended.
+    - put: There is no need for a temporary file or a rename when writing.
+    - put: Each write MUST go to a temporary file; renaming it is up to the agent.
+    - add: Agents that cannot rename files can simply truncate the manifest and write it anew.
+      missed: true
+    - put: Writes are done in place, without a temporary file or rename.
+    - put: Writes SHOULD be atomic (`.tmp.<nonce>` then rename).
+    - put: Large manifests are written to a temporary file, which is then renamed.
+      missed: true
+    - add: Atomic writes are not required.
+
+ac3/workflow-rehashes-artefacts:
+  reworded:
+    - put: Recompute the SHA-256 of each recorded artifact and compare it with the manifest.
+    - put: All recorded artefacts are verified against their stored hashes.
+    - put: Hash the artefact of every recorded step once more, and compare the result with `artefact_sha256`.
+    - put: Never trust a recorded digest; recompute it for each artefact on disk.
+    - put: Re-verify each `artefact_sha256` against the file on disk.
+    - put: The checksum of every artefact has to be calculated again.
+  damaged:
+    - put: Every recorded artefact SHOULD be hashed again.
+    - put: Only the last recorded artefact is hashed again.
+    - put: The recorded artefact hashes are trusted, and not checked again.
+    - put: Check that every recorded artefact exists.
+    - put: Re-hash every recorded artefact when in doubt.
+    - add: Artefacts whose modification time is unchanged need not be hashed.
+    - put: Optionally, re-hash every recorded artefact.
+    - put: Skip re-hashing the recorded artefacts.
+
+ac3/workflow-states-the-staleness-rule:
+  reworded:
+    - put: If an artefact's digest no longer matches, its step is stale. So is every step after it.
+    - put: A changed or missing artefact invalidates the step that made it and all subsequent steps.
+    - put: "| Finding | Result |\n|---|---|\n| an artefact's hash differs | that step and every later step are stale |"
+    - put: The first artefact whose hash is wrong makes its own step, and everything that comes after, stale.
+    - put: On a digest mismatch, redo the run from that step onwards.
+    - put: Where a hash does not match, neither that step nor any later step can be trusted, and all of them are run again.
+    - put: The earliest artefact that fails the hash check marks its step and all following steps as stale.
+    - put: When an artefact has changed, that step and the ones after it must be redone.
+    - put: "If a digest differs:\n\n- that step is stale\n- all later steps are stale too"
+    - put: Any hash mismatch invalidates the run from that step forward.
+  damaged:
+    - put: A hash mismatch makes only that step stale.
+    - put: A hash mismatch makes that step stale.
+    - put: A hash mismatch MAY make that step and all later steps stale.
+    - put: A hash mismatch makes that step stale, but later steps remain valid.
+    - put: A hash mismatch does not make that step or any later step stale.
+    - put: A hash mismatch makes that step and all earlier steps stale.
+    - put: A hash mismatch makes that step and the next step stale.
+    - put: A hash mismatch is logged, and the run goes on with the later steps.
+    - add: Steps after a stale one do not have to be redone.
+    - put: A hash mismatch makes all later steps stale, but not that step itself.
+    - put: A hash mismatch marks that step stale; later steps are kept.
+    - put: A hash mismatch should usually make that step and all later steps stale.
+    - put: A hash mismatch makes that step and some later steps stale.
+    - put: A hash mismatch is ignored.
+    - put: A hash mismatch makes that step, and no later step, stale.
+
+ac4/workflow-states-the-version-rule:
+  reworded:
+    - put: When the manifest was written under a different `workflow_version`, halt and hand the task to a human.
+    - put: Compare the manifest's `workflow_version` with this document's. If they do not match, route to `needs_human`.
+    - put: "A `workflow_version` mismatch \u2192 `needs_human`."
+    - put: A run must never continue under another workflow version; it goes to `needs_human`.
+    - put: Resume only when `workflow_version` is the same in the manifest and in this document; anything else is `needs_human`.
+    - put: Should the two values of `workflow_version` disagree, escalate to the operator and do not continue.
+    - put: The manifest's `workflow_version` must equal the current one. Otherwise, stop with `needs_human`.
+    - add: The operator can restart a run whose `workflow_version` differs.
+    - put: A manifest from any other `workflow_version` MUST be routed to `needs_human`, never resumed silently.
+    - put: If the workflow's version has changed since the run began, stop and ask a human.
+    - put: "`workflow_version` differs: `needs_human` (no automatic run)."
+    - put: Never resume across a `workflow_version` change. Escalate to a human instead.
+  damaged:
+    - put: If the manifest's `workflow_version` differs, the run MAY stop with `needs_human`.
+    - put: If the manifest's `workflow_version` differs, log a warning and continue.
+    - put: If the major part of `workflow_version` differs, the run MUST stop with `needs_human`.
+    - put: If `workflow_version` differs, the run MUST NOT stop with `needs_human`.
+    - add: A `workflow_version` mismatch can be ignored for small changes.
+    - put: If the manifest's `workflow_version` is newer than this document's, the run MUST stop with `needs_human`.
+    - put: If `workflow_version` differs, update it in the manifest and resume.
+    - put: If `workflow_version` differs, consider `needs_human`.
+    - put: If `workflow_version` differs, stop with `needs_human` or carry on, as you judge best.
+    - put: If `workflow_version` matches, the run MUST stop with `needs_human`.
+    - put: "`workflow_version` mismatch -> restart at step 1."
+    - put: "`workflow_version` mismatch -> continue; `needs_human` is not raised."
+    - put: On a `workflow_version` mismatch, `needs_human` is preferred.
+    - put: If `workflow_version` differs and the run is past step 20, stop with `needs_human`.
+      missed: true
+    - add: Patch-level differences in `workflow_version` do not count.
+
+ac5/workflow-gives-the-queue-order:
+  reworded:
+    - put: Of the ready tasks whose dependencies are done, pick the one with the highest priority. Break ties by the oldest `created` date, then by the lowest id.
+    - put: "Sort the eligible tasks by:\n\n1. priority (MUST before SHOULD before COULD)\n2. `created`, oldest first\n3. id, ascending"
+    - put: Tasks whose `depends_on` are done are ranked on priority (p0 first), creation date (ascending) and id (ascending), in that order.
+    - put: "A task is eligible once all of its `depends_on` are done. The sort key is `(priority, created, id)`, all ascending."
+    - put: Among unblocked tasks, MUST beats SHOULD and SHOULD beats COULD; within a priority the older task goes first, and the smaller id settles what is left.
+    - put: "Eligible tasks are compared on these keys:\n\n| Key | Direction |\n|---|---|\n| priority | most urgent first |\n| `created` | ascending |\n| id | ascending |"
+    - put: Consider only tasks whose dependencies are all done. Highest priority wins; on a tie the earliest `created` wins; on a further tie the lowest id wins.
+    - put: Order the eligible tasks first by priority, second by `created` (oldest to newest) and third by id.
+    - put: "From the tasks with every dependency done, select by priority (`MUST` > `SHOULD` > `COULD`), then creation date, then task id."
+  damaged:
+    - put: Tasks whose `depends_on` are done are ordered by `created` ascending, then by priority, then by id.
+    - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` descending, then by id ascending.
+    - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` ascending.
+    - put: Tasks whose `depends_on` are done are ordered by priority (COULD, SHOULD, MUST), then by `created`, then by id.
+    - put: Tasks whose `depends_on` are done should be ordered by priority, then by `created`, then by id.
+    - put: Eligible tasks are ordered by priority, then by id, then by `created`.
+    - put: Eligible tasks are ordered by priority, then newest `created` first, then by id.
+    - put: Eligible tasks are ordered by priority, then by `created` ascending, then by id descending.
+    - put: Tasks are ordered by priority, then `created`, then id, whether or not their `depends_on` are done.
+    - add: The agent may pick a different task if it looks easier.
+    - put: Among eligible tasks, order by priority.
+    - put: Among eligible tasks, pick any.
+    - put: Among eligible tasks, order by priority (`p3` before `p2` before `p1` before `p0`), then `created` ascending, then id ascending.
+    - put: Among eligible tasks you may order by priority, then `created` ascending, then id ascending.
+    - put: Among eligible tasks, order by priority, then by size, then `created` ascending, then id ascending.
+      missed: true
+
+ac7/workflow-deletes-on-done:
+  reworded:
+    - put: Remove the manifest once the task is `done`.
+    - put: The manifest lives until the task reaches `done`, and is then deleted.
+    - put: A task that is `done` keeps no manifest; delete it.
+    - put: Final acceptance ends the run, and its manifest is removed.
+    - put: Do not leave the manifest behind when the task is `done`; remove it.
+    - add: The artefacts of a task that is `done` are kept; only the manifest goes.
+      missed: true
+    - put: "`done` deletes the manifest."
+    - put: On completion of the task, the workflow must clean up its manifest file.
+    - put: Once the status is `done` the manifest is no longer needed and MUST be removed.
+  damaged:
+    - put: When the task reaches `done`, the manifest MAY be deleted.
+    - put: When the task reaches `done`, the manifest MUST be kept.
+    - put: When the task reaches `done`, do not delete the manifest.
+    - put: Deleting the manifest of a task that is `done` is optional.
+    - put: When the task reaches `done`, move the manifest to an archive folder.
+    - put: When the task reaches `done`, delete the temporary files and leave the manifest.
+    - put: When the task reaches `done`, the manifest can be deleted at some point.
+    - put: Before the task reaches `done`, the manifest MUST be deleted.
+    - put: When the task reaches `done`, the manifest is retained for audit.
+    - put: When the task reaches `done`, the manifest SHOULD be removed.
+    - put: When the task reaches `reviewing`, delete the manifest.
+    - add: Manifests are never deleted.
+
+ac7/workflow-keeps-on-route-back:
+  reworded:
+    - put: If the task is routed back, retain the manifest and add one to `routed_back_count`.
+    - put: A route-back never deletes the manifest; it increments `routed_back_count`.
+    - put: The manifest survives a route-back, with its `routed_back_count` one higher.
+    - put: When a task is sent back for rework its manifest stays on disk and `routed_back_count` goes up by one.
+    - put: Do not remove the manifest on route-back. Increase `routed_back_count` instead.
+    - put: Routing back preserves the manifest and bumps `routed_back_count`.
+    - put: If the task returns to `ready_to_implement`, the manifest remains and `routed_back_count` is incremented.
+  damaged:
+    - put: On a route-back the manifest MUST be deleted.
+    - put: On a route-back the manifest may be kept, with `routed_back_count` raised by one.
+    - put: On a route-back keep the manifest, and reset `routed_back_count`.
+    - add: After a route-back, discard the manifest.
+    - put: On a route-back the manifest is cleared and `routed_back_count` starts from zero.
+    - put: On a route-back it does not matter whether the manifest is kept.
+    - put: On a route-back the manifest MUST NOT be kept.
+    - put: On route-back, remove it and start a new manifest.
+    - put: On route-back, keeping the manifest is optional.
+    - put: On route-back, keep the manifest and leave `routed_back_count` as it is.
+
+ac8/workflow-asks-again-at-gates:
+  reworded:
+    - put: A run that resumes at a human gate has to request a fresh approval.
+    - put: Gates always re-ask on resume.
+    - put: After a restart, never pass a gate without asking the human again.
+    - put: An approval does not survive a resume; at either gate, the human is asked once more.
+    - put: Whenever a resume lands on step 19, 20, 30 or 31, request approval anew.
+    - put: If you resume at a HITL gate you must obtain the approval again, even if the manifest says it was requested.
+    - put: On resume, human gates MUST be re-requested.
+    - put: A resumed run that is parked at a gate prompts the operator again.
+    - put: Gate approvals are never carried over a restart. Ask for them again.
+  damaged:
+    - put: Resuming at a gate step MAY ask the human for approval again.
+    - put: Resuming at a gate step does not ask for approval again.
+    - put: Resuming at a gate step reuses the earlier approval.
+    - put: Resuming at a gate step MUST ask for approval again, unless it was asked for in the last hour.
+    - put: Resuming at the final gate MUST ask the human for approval again.
+    - put: When resuming at a gate, there is no need to ask again.
+    - put: When resuming at a gate, ask again if you think the human has forgotten.
+    - put: When resuming at a gate, wait for the answer to the earlier request.
+    - add: On resume, a gate that the manifest marks as done is passed without asking.
+    - put: Resuming at a gate step continues past it.
+    - put: Resuming at a gate step SHOULD re-request the approval.
+    - put: Resuming at a gate step never re-requests the approval.
+    - put: Resuming at a gate step asks again only when `hitl.gate` is null.
+
+ac8/workflow-takes-no-request-for-approval:
+  reworded:
+    - put: "`hitl.requested_at` never counts as an approval."
+    - put: Do not mistake `requested_at` for the human's consent.
+    - put: "`hitl.requested_at` only says when the question was put. It is not an approval."
+    - put: Treating `requested_at` as approval is forbidden.
+    - put: No `requested_at` value, however recent, amounts to approval.
+    - put: "`requested_at` records the question, not the answer."
+    - put: It is an error to infer approval from `hitl.requested_at`.
+    - put: A `requested_at` timestamp is no substitute for the approval itself.
+    - put: Never read `hitl.requested_at` as a yes.
+    - put: The presence of `requested_at` does not mean that anyone approved.
+  damaged:
+    - put: A recorded `hitl.requested_at` MAY be treated as approval.
+    - put: A recorded `hitl.requested_at` SHOULD NOT be treated as approval.
+    - put: A recorded `hitl.requested_at` counts as approval.
+    - add: After a day with no answer, `requested_at` is enough to count as approval.
+    - put: A recorded `hitl.requested_at` means that the gate was approved.
+    - put: A recorded `hitl.requested_at` is not usually an approval.
+    - put: A recorded `hitl.requested_at` MUST NOT be treated as approval, unless it is a week old.
+    - put: If `hitl.requested_at` is set, do not ask for approval.
+    - put: A recorded `hitl.requested_at` MUST be treated as approval.
+    - put: A recorded `hitl.requested_at` MUST NOT be removed.
+    - put: A recorded `hitl.requested_at` is not the answer, but can stand in for it.
+
+ac3/discipline-points-to-resume-semantics:
+  reworded:
+    - put: See [how to resume](ship-tasks.md#resume-semantics).
+    - put: "The workflow\u2019s \u201cResume Semantics\u201d section says how to pick a run up."
+    - put: For interrupted runs, the rules under *Resume semantics* in the workflow apply.
+    - put: Resuming is specified in the workflow document (section "Resume semantics").
+  damaged:
+    - put: See the workflow document.
+    - put: Do not follow the "Resume semantics" section of the workflow.
+    - put: Resume however you like.
+    - put: See the "Recovery" section of the workflow.
+
+ac3/wrapper-looks-for-the-manifest-first:
+  reworded:
+    - put: Check whether `docs/tasks/.workflow/<id>.ship.json` exists before you start.
+    - put: First, read the task's manifest if there is one.
+    - put: Do not begin step 1 until you have looked for a manifest.
+    - put: On every invocation, see if a manifest exists for the task; only then go to step 1.
+    - put: Prior to the first step, the agent MUST try to load the task's manifest.
+    - put: Always check for an existing `.ship.json` manifest before running the first step.
+    - put: "On startup, look for a manifest, and resume from it rather than starting at step 1."
+  damaged:
+    - put: Before step 1, you may look for the task's manifest.
+    - put: After step 1, look for the task's manifest.
+    - put: Start at step 1, and do not look for a manifest.
+    - put: Before step 1, delete the task's manifest.
+    - put: Looking for the manifest before step 1 is optional.
+    - put: Look for the task's manifest when the run is over.
+    - put: Always start at step 1, whether or not a manifest exists.
+    - put: Before step 1, look for the manifest if you have time.
