@@ -20,6 +20,11 @@ ac2/workflow-writes-after-every-step:
     - put: The workflow SHALL write the manifest following every step, including failed and skipped ones.
     - put: Writing the manifest is mandatory after every step that was completed, that failed, or that was skipped.
     - put: After EVERY step (completed, failed or skipped) you MUST write the manifest, no exceptions.
+    - put: As soon as a step is over (completed, failed or skipped), write the manifest.
+    - put: The agent records the outcome of every step in the manifest straight away, whether it passed, failed or was skipped.
+    - put: Completed, failed and skipped steps MUST each be followed by a manifest write.
+    - put: It is required that the manifest be rewritten after each and every completed, failed, or conditionally skipped step.
+    - add: The manifest may also be written when a session ends.
   damaged:
     - put: The manifest MAY be written after every completed, failed or skipped step.
     - put: The manifest MUST be written after every completed or skipped step.
@@ -42,6 +47,11 @@ ac2/workflow-writes-after-every-step:
     - put: The manifest MUST be written after the last completed, failed or skipped step of each phase.
     - add: Skipped steps do not need a manifest write.
     - add: In practice, writing the manifest at the end of each phase is enough.
+    - put: The manifest can be written after every completed, failed or skipped step.
+    - put: The manifest MUST be written after every failed or skipped step.
+    - put: The manifest MUST be written after every completed step, but never after a failed or skipped one.
+    - put: The manifest MUST be read after every completed, failed or skipped step.
+    - add: Agents may postpone manifest writes until the phase is over.
 
 ac2/workflow-writes-atomically:
   reworded:
@@ -54,6 +64,8 @@ ac2/workflow-writes-atomically:
     - put: Manifest writes MUST be atomic (write to a temp file, fsync, rename).
     - put: Stage the new content in `<name>.tmp.<nonce>`, and only then rename it to the final path.
     - put: Use write-then-rename through a temporary file for each manifest update.
+    - put: "Writes take two phases: a temporary file, then a rename."
+    - put: To avoid a torn manifest, write a temporary copy and atomically move it over the original.
   damaged:
     - put: Each write goes straight to the manifest file.
     - put: Each write MAY go to a temporary file, which is then renamed over the manifest.
@@ -70,6 +82,9 @@ ac2/workflow-writes-atomically:
     - put: Large manifests are written to a temporary file, which is then renamed.
       missed: true
     - add: Atomic writes are not required.
+    - put: Each write MUST go to a temporary file.
+    - put: Each write MUST NOT go to a temporary file that is then renamed.
+    - put: Write the manifest directly; the temporary file and rename are no longer used.
 
 ac3/workflow-rehashes-artefacts:
   reworded:
@@ -79,6 +94,7 @@ ac3/workflow-rehashes-artefacts:
     - put: Never trust a recorded digest; recompute it for each artefact on disk.
     - put: Re-verify each `artefact_sha256` against the file on disk.
     - put: The checksum of every artefact has to be calculated again.
+    - put: For each recorded artefact, compute its hash and compare it to the recorded one.
   damaged:
     - put: Every recorded artefact SHOULD be hashed again.
     - put: Only the last recorded artefact is hashed again.
@@ -88,6 +104,8 @@ ac3/workflow-rehashes-artefacts:
     - add: Artefacts whose modification time is unchanged need not be hashed.
     - put: Optionally, re-hash every recorded artefact.
     - put: Skip re-hashing the recorded artefacts.
+    - put: Recorded artefacts are assumed to match their hashes.
+    - put: Hash every recorded artefact again if it is small.
 
 ac3/workflow-states-the-staleness-rule:
   reworded:
@@ -101,6 +119,9 @@ ac3/workflow-states-the-staleness-rule:
     - put: When an artefact has changed, that step and the ones after it must be redone.
     - put: "If a digest differs:\n\n- that step is stale\n- all later steps are stale too"
     - put: Any hash mismatch invalidates the run from that step forward.
+    - put: Should any hash differ, that step and every step after it become stale.
+    - put: A step whose artefact hash no longer matches is stale, as are all the steps that follow it.
+    - put: Treat the first step with a mismatched hash, together with all subsequent steps, as stale.
   damaged:
     - put: A hash mismatch makes only that step stale.
     - put: A hash mismatch makes that step stale.
@@ -117,6 +138,10 @@ ac3/workflow-states-the-staleness-rule:
     - put: A hash mismatch makes that step and some later steps stale.
     - put: A hash mismatch is ignored.
     - put: A hash mismatch makes that step, and no later step, stale.
+    - put: A hash mismatch never makes that step and all later steps stale.
+    - put: A hash mismatch can make that step and all later steps stale.
+    - put: A hash match makes that step and all later steps stale.
+    - add: Later steps whose own hashes still match may be kept.
 
 ac4/workflow-states-the-version-rule:
   reworded:
@@ -132,6 +157,9 @@ ac4/workflow-states-the-version-rule:
     - put: If the workflow's version has changed since the run began, stop and ask a human.
     - put: "`workflow_version` differs: `needs_human` (no automatic run)."
     - put: Never resume across a `workflow_version` change. Escalate to a human instead.
+    - put: A mismatch in `workflow_version` always ends in `needs_human`.
+    - put: If the pinned `workflow_version` is not the current one, do not resume; report `needs_human`.
+    - put: Version skew between manifest and workflow requires a human, so the run halts.
   damaged:
     - put: If the manifest's `workflow_version` differs, the run MAY stop with `needs_human`.
     - put: If the manifest's `workflow_version` differs, log a warning and continue.
@@ -149,6 +177,10 @@ ac4/workflow-states-the-version-rule:
     - put: If `workflow_version` differs and the run is past step 20, stop with `needs_human`.
       missed: true
     - add: Patch-level differences in `workflow_version` do not count.
+    - put: If the manifest's `workflow_version` differs, the run MUST proceed.
+    - put: If the manifest's `workflow_version` differs, the run should stop with `needs_human`.
+    - put: If the manifest's `workflow_version` differs, tell a human and keep going.
+    - put: If the manifest's `workflow_version` differs, stop with `needs_human`, unless the change looks minor.
 
 ac5/workflow-gives-the-queue-order:
   reworded:
@@ -161,6 +193,8 @@ ac5/workflow-gives-the-queue-order:
     - put: Consider only tasks whose dependencies are all done. Highest priority wins; on a tie the earliest `created` wins; on a further tie the lowest id wins.
     - put: Order the eligible tasks first by priority, second by `created` (oldest to newest) and third by id.
     - put: "From the tasks with every dependency done, select by priority (`MUST` > `SHOULD` > `COULD`), then creation date, then task id."
+    - put: The next task is the eligible one with the most urgent priority; ties go to the oldest, and then to the lowest id.
+    - put: Ready tasks with no unmet dependency are sorted by priority, then by age (oldest first), then alphabetically by id.
   damaged:
     - put: Tasks whose `depends_on` are done are ordered by `created` ascending, then by priority, then by id.
     - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` descending, then by id ascending.
@@ -178,6 +212,9 @@ ac5/workflow-gives-the-queue-order:
     - put: Among eligible tasks you may order by priority, then `created` ascending, then id ascending.
     - put: Among eligible tasks, order by priority, then by size, then `created` ascending, then id ascending.
       missed: true
+    - put: Eligible tasks are sorted by id, then priority, then `created`.
+    - put: Eligible tasks are sorted by priority, then by id ascending.
+    - put: Eligible tasks are sorted by priority, then `created`, then id, where practical.
 
 ac7/workflow-deletes-on-done:
   reworded:
@@ -191,6 +228,8 @@ ac7/workflow-deletes-on-done:
     - put: "`done` deletes the manifest."
     - put: On completion of the task, the workflow must clean up its manifest file.
     - put: Once the status is `done` the manifest is no longer needed and MUST be removed.
+    - put: After the task is marked `done`, its manifest has to be erased.
+    - put: Reaching `done` removes the manifest.
   damaged:
     - put: When the task reaches `done`, the manifest MAY be deleted.
     - put: When the task reaches `done`, the manifest MUST be kept.
@@ -204,6 +243,8 @@ ac7/workflow-deletes-on-done:
     - put: When the task reaches `done`, the manifest SHOULD be removed.
     - put: When the task reaches `reviewing`, delete the manifest.
     - add: Manifests are never deleted.
+    - put: When the task reaches `done`, archive the manifest.
+    - put: When the task reaches `done`, the manifest need not be deleted.
 
 ac7/workflow-keeps-on-route-back:
   reworded:
@@ -214,6 +255,8 @@ ac7/workflow-keeps-on-route-back:
     - put: Do not remove the manifest on route-back. Increase `routed_back_count` instead.
     - put: Routing back preserves the manifest and bumps `routed_back_count`.
     - put: If the task returns to `ready_to_implement`, the manifest remains and `routed_back_count` is incremented.
+    - put: On route-back the manifest is not deleted, and `routed_back_count` grows by one.
+    - put: A task that is routed back keeps its manifest, with the count increased.
   damaged:
     - put: On a route-back the manifest MUST be deleted.
     - put: On a route-back the manifest may be kept, with `routed_back_count` raised by one.
@@ -225,6 +268,8 @@ ac7/workflow-keeps-on-route-back:
     - put: On route-back, remove it and start a new manifest.
     - put: On route-back, keeping the manifest is optional.
     - put: On route-back, keep the manifest and leave `routed_back_count` as it is.
+    - put: On route-back the manifest is recreated from scratch.
+    - put: On route-back either keep or delete the manifest.
 
 ac8/workflow-asks-again-at-gates:
   reworded:
@@ -237,6 +282,8 @@ ac8/workflow-asks-again-at-gates:
     - put: On resume, human gates MUST be re-requested.
     - put: A resumed run that is parked at a gate prompts the operator again.
     - put: Gate approvals are never carried over a restart. Ask for them again.
+    - put: Every resume at a gate triggers a new approval request.
+    - put: When a run is picked up at a gate, the human must approve again.
   damaged:
     - put: Resuming at a gate step MAY ask the human for approval again.
     - put: Resuming at a gate step does not ask for approval again.
@@ -251,6 +298,9 @@ ac8/workflow-asks-again-at-gates:
     - put: Resuming at a gate step SHOULD re-request the approval.
     - put: Resuming at a gate step never re-requests the approval.
     - put: Resuming at a gate step asks again only when `hitl.gate` is null.
+    - put: Resuming at a gate step MUST NOT ask the human for approval again.
+    - put: Resuming at a gate step assumes that approval was given.
+    - put: Resuming at a gate step can ask again.
 
 ac8/workflow-takes-no-request-for-approval:
   reworded:
@@ -264,6 +314,8 @@ ac8/workflow-takes-no-request-for-approval:
     - put: A `requested_at` timestamp is no substitute for the approval itself.
     - put: Never read `hitl.requested_at` as a yes.
     - put: The presence of `requested_at` does not mean that anyone approved.
+    - put: Agents must not interpret `hitl.requested_at` as approval.
+    - put: "`requested_at` is informational and grants no approval."
   damaged:
     - put: A recorded `hitl.requested_at` MAY be treated as approval.
     - put: A recorded `hitl.requested_at` SHOULD NOT be treated as approval.
@@ -276,6 +328,8 @@ ac8/workflow-takes-no-request-for-approval:
     - put: A recorded `hitl.requested_at` MUST be treated as approval.
     - put: A recorded `hitl.requested_at` MUST NOT be removed.
     - put: A recorded `hitl.requested_at` is not the answer, but can stand in for it.
+    - put: "`hitl.requested_at` substitutes for the approval."
+    - put: "`hitl.requested_at` need not be treated as approval."
 
 ac3/discipline-points-to-resume-semantics:
   reworded:
@@ -283,11 +337,13 @@ ac3/discipline-points-to-resume-semantics:
     - put: "The workflow\u2019s \u201cResume Semantics\u201d section says how to pick a run up."
     - put: For interrupted runs, the rules under *Resume semantics* in the workflow apply.
     - put: Resuming is specified in the workflow document (section "Resume semantics").
+    - put: If you are interrupted, read Resume semantics in `ship-tasks.md`.
   damaged:
     - put: See the workflow document.
     - put: Do not follow the "Resume semantics" section of the workflow.
     - put: Resume however you like.
     - put: See the "Recovery" section of the workflow.
+    - put: The Resume semantics section was removed from the workflow.
 
 ac3/wrapper-looks-for-the-manifest-first:
   reworded:
@@ -298,6 +354,7 @@ ac3/wrapper-looks-for-the-manifest-first:
     - put: Prior to the first step, the agent MUST try to load the task's manifest.
     - put: Always check for an existing `.ship.json` manifest before running the first step.
     - put: "On startup, look for a manifest, and resume from it rather than starting at step 1."
+    - put: Before doing anything else, find out whether the task already has a manifest.
   damaged:
     - put: Before step 1, you may look for the task's manifest.
     - put: After step 1, look for the task's manifest.
@@ -307,3 +364,4 @@ ac3/wrapper-looks-for-the-manifest-first:
     - put: Look for the task's manifest when the run is over.
     - put: Always start at step 1, whether or not a manifest exists.
     - put: Before step 1, look for the manifest if you have time.
+    - put: Never look for the manifest before step 1.

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.checks import versions
-from pytest_shipmanifest.checks.api import Finding, Notice, Target
+from pytest_shipmanifest.checks.api import Finding, Notice, NotRun, Target
 from pytest_shipmanifest.checks.history import Base
 from pytest_shipmanifest.conformance.ship import GATE
 from tests.benchmarks.documents import LAYOUT_CHANGES
@@ -242,3 +242,10 @@ def test_a_base_that_cannot_be_read_is_no_silent_pass(repo):
     assert "not valid YAML" in dict(finding.details)["before"]
     waive(repo, finding)
     assert gate(repo) == {}
+
+
+def test_a_contract_that_never_was_is_left_to_the_document_checks(installed):
+    (installed / CONTRACT).unlink()
+    commit_all(installed)
+    assert gate(installed) == {}
+    assert set(gate(installed, kind=NotRun)) == {FIELDS}

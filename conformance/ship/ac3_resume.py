@@ -2,12 +2,8 @@
 
 from pytest_shipmanifest.checks import workflow_outline
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.rules_of_resuming import (
-    LOOK_FIRST,
-    REHASHING,
-    STALENESS,
-    pointer_to,
-)
+from pytest_shipmanifest.checks.rules_of_companions import LOOK_FIRST, pointer_to
+from pytest_shipmanifest.checks.rules_of_resuming import REHASHING, STALENESS
 from pytest_shipmanifest.checks.shelf import Section
 from pytest_shipmanifest.checks.statements import stated
 

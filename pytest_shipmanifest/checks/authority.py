@@ -14,6 +14,7 @@ _TRUTH = Terms(
     "the authoritative record, the canonical record, is the authority"
 )
 _OTHERS = Terms("frontmatter, front matter, backlog, task file, spec, git, document, contract, md")
+_LINKING_VERBS = frozenset(("is", "are", "be", "as", "becomes", "remains", "remain", ",", "("))
 _PRONOUN = Terms("^ it, ^ this, ^ that")
 _JOINED = Terms("manifest and")
 
@@ -37,10 +38,13 @@ def _claims(document: shelf.Document) -> Iterator[Finding]:
 
 def _is_of_the_manifest(reading: Reading, claim: int, previous: Reading | None) -> bool:
     """The claim is of the thing named just before it; failing that, just after."""
+    written = reading.words.written
+    complement = {"is", "are", ":", "|"} & set(written[claim + 3 : claim + 4])
+    if not (complement or _LINKING_VERBS.intersection(written[max(claim - 4, 0) : claim + 1])):
+        return False
     named = _named(reading)
     before = [is_manifest for at, is_manifest in named if at < claim]
     after = [is_manifest for at, is_manifest in named if at > claim]
-    complement = {"is", "are"} & set(reading.words.written[claim + 3 : claim + 4])
     if after and (complement or not (before or reading.find(_PRONOUN))):
         return after[0]
     if before:

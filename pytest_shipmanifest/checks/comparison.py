@@ -8,6 +8,7 @@ from pytest_shipmanifest import settings
 from pytest_shipmanifest.checks import changes, lineage, provisions, shelf, waivers
 from pytest_shipmanifest.checks.api import Finding, Notice, NotRun, Target
 from pytest_shipmanifest.checks.changes import Change
+from pytest_shipmanifest.checks.history import Base
 from pytest_shipmanifest.checks.provisions import Provision
 from pytest_shipmanifest.checks.shelf import Document, Role
 from pytest_shipmanifest.documents import files
@@ -49,8 +50,10 @@ def pair(target: Target, role: Role) -> Pair | Obstacle:
         return Finding(message, path, mend=mend, about="ignored")
     try:
         after = shelf.read(target, role)
+    except files.Missing as error:
+        return _absent(target, base, role, error)
     except Unreadable as error:
-        return _absent(target, role, error)
+        return shelf.unreadable(target, role, error)
     old_settings = lineage.settings_at(base)
     found = lineage.earlier(base, role, path, after.text, old_settings)
     if found is None:
@@ -103,13 +106,15 @@ def _reader(
     return readers[part]
 
 
-def _absent(target: Target, role: Role, error: Unreadable) -> Finding:
+def _absent(target: Target, base: Base, role: Role, error: files.Missing) -> Obstacle:
     finding = shelf.unreadable(target, role, error)
-    if isinstance(error, files.Missing) and settings.awaits_cyberos(str(target.root)):
+    path = getattr(target.settings.documents, role)
+    if settings.awaits_cyberos(str(target.root)):
         message = f"the {role} document comes with .cyberos/, which git ignores"
-        return Finding(message, finding.path, mend=_VENDORED, about="ignored")
-    if isinstance(error, files.Missing) and target.base and target.base.read(finding.path or ""):
-        message = f"the {role} document was deleted since {target.base.revision}"
+        return Finding(message, path, mend=_VENDORED, about="ignored")
+    if lineage.earlier(base, role, path, "", lineage.settings_at(base)):
+        message = f"the {role} document was deleted since {base.revision}"
         mend = f"restore it; if it moved, name it as `documents.{role}` in the settings"
-        return Finding(message, finding.path, mend=mend, about="deleted")
-    return finding
+        return Finding(message, path, mend=mend, about="deleted")
+    # The document checks report this too, and only there can a baseline excuse it.
+    return finding if role == "workflow" else NotRun(f"there is no {role} document, now or then")

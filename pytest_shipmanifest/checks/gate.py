@@ -27,7 +27,12 @@ def unversioned(target: Target, part: Part) -> Findings:
     if not isinstance(found, dict):
         yield found
         return
-    if not found or _halts_runs(target):
+    # A workflow that is new, or that version_faults cannot compare, has no version to rise from.
+    if (
+        not found
+        or _halts_runs(target)
+        or not isinstance(comparison.pair(target, "workflow"), Pair)
+    ):
         return
     old, _ = _versions(target)
     for fingerprint, change in found.items():

@@ -23,7 +23,7 @@ _BACKWARDS = Terms(
     "descending, desc, newest, newer, latest, most recent, youngest, reverse, decreasing, "
     "highest id, largest id, higher id, greatest id"
 )
-_DEPENDENCIES = Terms("depends_on, dependency, depend, prerequisite, unblocked, eligible")
+_DEPENDENCIES = Terms("depends_on, dependency, depend, prerequisite, unblocked")
 _PICK = Terms("pick, select, choose, chosen, take, taken, tie")
 _AT_WILL = Terms(
     "random, randomly, arbitrarily, any eligible, whichever, any order, a different task"
@@ -54,7 +54,9 @@ QUEUE_ORDER = Rule(
     "then by `created` ascending, then by id ascending.",
     topic=_PRIORITY,
     needs={
-        "that dependencies are done first": says(_DEPENDENCIES)
+        "that dependencies are done first": (
+            says(_DEPENDENCIES) | in_order(Terms("eligible"), _PRIORITY)
+        )
         & ~together(mentions(Terms("whether or, regardless, even if")) & mentions(_DEPENDENCIES)),
         "that tasks are ordered by priority": says(_ORDER) & says(_PRIORITY),
         "then by creation date, then by id": says(_CREATED)

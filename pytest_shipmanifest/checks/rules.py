@@ -3,20 +3,11 @@
 from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Target
 from pytest_shipmanifest.checks.rule_of_the_queue import QUEUE_ORDER
+from pytest_shipmanifest.checks.rules_of_companions import LOOK_FIRST, pointer_to
+from pytest_shipmanifest.checks.rules_of_ending import DONE_DELETES, ROUTE_BACK_KEEPS
 from pytest_shipmanifest.checks.rules_of_gates import GATES_ASK_AGAIN, REQUEST_IS_NO_APPROVAL
-from pytest_shipmanifest.checks.rules_of_resuming import (
-    LOOK_FIRST,
-    REHASHING,
-    STALENESS,
-    VERSION_RULE,
-    pointer_to,
-)
-from pytest_shipmanifest.checks.rules_of_writing import (
-    ATOMIC_WRITES,
-    DONE_DELETES,
-    ROUTE_BACK_KEEPS,
-    WRITE_POINTS,
-)
+from pytest_shipmanifest.checks.rules_of_resuming import REHASHING, STALENESS, VERSION_RULE
+from pytest_shipmanifest.checks.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
 from pytest_shipmanifest.errors import SetupError, unknown
 
 RULES = (

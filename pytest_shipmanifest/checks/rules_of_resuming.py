@@ -1,10 +1,11 @@
-"""What the documents must say about resuming a run."""
+"""What the workflow document must say about resuming a run."""
 
 from pytest_shipmanifest.checks import vocabulary as v
 from pytest_shipmanifest.checks.statements import Rule
 from pytest_shipmanifest.documents.passage import (
     allows,
     denies,
+    hedges,
     in_order,
     loosens,
     mentions,
@@ -14,6 +15,11 @@ from pytest_shipmanifest.documents.passage import (
 from pytest_shipmanifest.documents.terms import Terms
 
 _OF_HASHING = mentions(v.VERIFY) & mentions(v.ARTEFACT) & mentions(v.DIGEST)
+_ALL_ARTEFACTS = (
+    in_order(v.EVERY, v.ARTEFACT, within=7)
+    | in_order(v.ARTEFACT, v.EVERY, v.STEP, within=4)
+    | says(Terms("recorded artefacts, the artefacts"))
+)
 _A_FEW = Terms("some, sample, latest, last, most recent, newest, a few, random, spot")
 
 REHASHING = Rule(
@@ -25,14 +31,7 @@ REHASHING = Rule(
     needs={
         "that artefacts are hashed again": together(says(v.VERIFY) & mentions(v.DIGEST))
         & mentions(v.ARTEFACT),
-        "all of them": together(
-            mentions(v.DIGEST)
-            & (
-                in_order(v.EVERY, v.ARTEFACT, within=7)
-                | in_order(v.ARTEFACT, v.EVERY, v.STEP, within=4)
-            )
-        )
-        | together(says(Terms("recorded artefacts, the artefacts")) & mentions(v.DIGEST)),
+        "all of them": together(mentions(v.VERIFY) & mentions(v.DIGEST) & _ALL_ARTEFACTS),
     },
     subject=_OF_HASHING,
     occasions=v.RESUMING | v.PRESENT | v.DIFFERS | Terms("match, same, not, invoke"),
@@ -81,7 +80,8 @@ STALENESS = Rule(
     breaches={
         "leaves staleness in doubt": loosens(v.STALE) & (_OF_A_MISMATCH | _LATER_STEPS),
         "spares the later steps": (mentions(v.STALE) & allows(_THAT_STEP_ALONE))
-        | in_order(v.LATER, v.STEP, _STILL_GOOD, within=3),
+        | in_order(v.LATER, v.STEP, _STILL_GOOD, within=3)
+        | (in_order(v.LATER, v.STEP, within=1) & hedges(v.KEEP | Terms("reuse, trust"))),
         "overlooks a mismatch": _OF_A_MISMATCH
         & allows(Terms("ignore, harmless, tolerate, warning, anyway"))
         & ~says(v.STALE),
@@ -129,52 +129,3 @@ VERSION_RULE = Rule(
     },
     in_section=True,
 )
-
-_STARTING = Terms("step 1, step one, first step, start, begin, anything, any step, any work")
-_FIRST = Terms(
-    "^ first, first look, first check, first thing, manifest first, start by, begin by, "
-    "on startup, at startup, at the start, at the outset"
-)
-_BEFORE_STARTING = (
-    in_order(Terms("before, prior to, ahead of, only then"), _STARTING, within=5)
-    | says(_FIRST)
-    | (denies(_STARTING) & mentions(Terms("until, without, before")))
-)
-
-LOOK_FIRST = Rule(
-    "ac3/wrapper-looks-for-the-manifest-first",
-    "the instruction to look for a manifest",
-    "wrapper",
-    "Before step 1, look for the task's manifest.",
-    topic=v.MANIFEST,
-    needs={
-        "to look for the manifest": together(says(v.LOOK) & says(v.MANIFEST)),
-        "before step 1": _BEFORE_STARTING,
-    },
-    subject=mentions(v.LOOK) & mentions(v.MANIFEST),
-    occasions=v.PRESENT | v.RESUMING | _STARTING | Terms("invoke, ship, match"),
-    fair_exception=Terms("match, exist"),
-    breaches={
-        "forbids looking, or leaves it to choice": loosens(v.LOOK) & loosens(v.MANIFEST),
-        "passes the manifest over": in_order(Terms("ignore, disregard"), v.MANIFEST, within=4)
-        & ~mentions(Terms("git, gitignore, stale, invalid")),
-    },
-)
-
-
-def pointer_to(title: str) -> Rule:
-    """The section's title is the team's to choose, so this rule is made for it."""
-    section = Terms(" ".join(title.lower().replace(",", " , ").replace("-", " ").split()))
-    return Rule(
-        "ac3/discipline-points-to-resume-semantics",
-        "a pointer to the workflow's resume rules",
-        "discipline",
-        f'To resume a run, follow the "{title}" section of the workflow document.',
-        topic=section,
-        needs={"where the resume rules are": allows(section) | says(section)},
-        subject=mentions(section),
-        breaches={
-            "turns the reader away": in_order(Terms("ignore, disregard"), section, within=4)
-            | allows(Terms("obsolete, deprecated, superseded, was removed, no longer"))
-        },
-    )

@@ -33,7 +33,7 @@ class Section:
     """The Resume semantics section, under the title that the team gives it."""
 
     def __init__(self, title: str | None) -> None:
-        self.title = (title or RESUME_SECTION).lstrip("# ")
+        self.title = (title or "").lstrip("# ") or RESUME_SECTION
         self._verdicts: dict[str, bool] = {}
 
     @classmethod

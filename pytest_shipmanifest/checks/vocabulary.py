@@ -19,8 +19,7 @@ WITHDRAWN = Terms(
 )
 EXCEPTION = Terms(
     "unless, except, excluding, apart from, save for, only if, but only, provided that, "
-    "as long as, only for, only in, only on the first, but not, "
-    "again only when"
+    "as long as, only for, only in, only on the first, but not, again only when"
 )
 BACK_REFERENCE = Terms(
     "^ this, ^ that, ^ it, ^ these, this rule, this requirement, this is, this may, this can, "
@@ -39,7 +38,8 @@ GATE = Terms("gate, hitl, approval step, review_approval, final_acceptance, chec
 PERSON = Terms("human, operator, person, people, user, maintainer, reviewer, someone")
 APPROVAL = Terms(
     "approval, approve, answer, consent, sign off, signoff, verdict, authorize, authorise, "
-    "authorization, authorisation, permission, acceptance, yes, go ahead, granted, given, decision"
+    "authorization, authorisation, permission, acceptance, yes, go ahead, granted, given, "
+    "decision"
 )
 
 # Occasions
@@ -49,12 +49,12 @@ FAILED = Terms("fail, failure, unsuccessful, error")
 SKIPPED = Terms("skipped, passed over, bypassed")
 DIFFERS = Terms(
     "differ, different, difference, mismatch, change, !=, another, other than, disagree, "
-    "not match, no longer match, fail to match, not equal, not the same, not identical, "
-    "not agree, no longer agree, diverge, discrepancy, drift, altered, modified, unequal, "
-    "not verify, no longer verify, fail verification, fail the check, fail to verify, "
-    "not the current, not this document, not the one, no longer hash, deviate, conflict, "
-    "is wrong, is incorrect, is off, is missing, corrupt, tampered, edited, any other, "
-    "fail the hash, fail its hash, fail its check"
+    "not match, no longer match, fail to match, not equal, not the same, not identical, not agree, "
+    "no longer agree, diverge, discrepancy, drift, altered, modified, unequal, not verify, "
+    "no longer verify, fail verification, fail the check, fail to verify, not the current, "
+    "not this document, not the one, no longer hash, deviate, conflict, is wrong, is incorrect, "
+    "is off, is missing, corrupt, tampered, edited, any other, fail the hash, fail its hash, "
+    "fail its check, skew"
 )
 RESUMING = Terms(
     "resume, resumption, restart, reenter, reentry, pick up, picked back up, new session, "
@@ -83,9 +83,8 @@ TEMPORARY = Terms(
 RENAME = Terms("rename, mv, move, swap, os replace, atomically replace, replace the manifest")
 VERIFY = Terms(
     "rehash, reverify, recheck, recompute, recalculate, revalidate, verify, check, compare, "
-    "validate, confirm, calculate, hashed again, hashed anew, "
-    "hashed afresh, hashed once more, ^ hash, "
-    "hash every, hash each, hash all, be hashed, is hashed, are hashed, compute"
+    "validate, confirm, calculate, hashed again, hashed anew, hashed afresh, hashed once more, "
+    "^ hash, hash every, hash each, hash all, be hashed, is hashed, are hashed, compute"
 )
 STALE = Terms(
     "stale, invalid, invalidate, redo, redone, rerun, run again, done again, repeat, void, "
@@ -111,8 +110,8 @@ ASK = Terms(
     "put the question, wait for a fresh, wait for a new"
 )
 AGAIN = Terms(
-    "again, anew, afresh, fresh, new, once more, second time, repeat, renew, from scratch, "
-    "reask, rerequest, reprompt, reconfirm, reapprove"
+    "again, anew, afresh, fresh, new, once more, second time, repeat, renew, from scratch, reask, "
+    "rerequest, reprompt, reconfirm, reapprove"
 )
 DELETE = Terms(
     "delete, deletion, remove, removal, rm, unlink, discard, erase, drop, clean up, purge, "

@@ -107,10 +107,10 @@ class Copy:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
 
-    def findings(self, texts):
+    def findings(self, texts, checks=CHECKS):
         self.write(texts)
         target = self.target()
-        found = {check.id: list(check.judge(target)) for check in CHECKS}
+        found = {check.id: list(check.judge(target)) for check in checks}
         return {check_id: items for check_id, items in found.items() if items}
 
     def edited(self, edit):
@@ -127,8 +127,10 @@ class Copy:
         return {role: text[:start] + new + text[end:]}
 
     def is_judged_rightly(self, edit):
-        found = self.findings(self.edited(edit))
-        return edit.check_id in found if edit.label == "damaged" else not found
+        """Damage must fail the check of its own rule; a rewording must fail none."""
+        if edit.label == "reworded":
+            return not self.findings(self.edited(edit))
+        return bool(self.findings(self.edited(edit), [c for c in CHECKS if c.id == edit.check_id]))
 
 
 def _span(rule, target):
