@@ -25,7 +25,9 @@ _NOUNS: dict[Part, str] = {
 def unversioned(target: Target, part: Part) -> Findings:
     found = comparison.differences(target, part)
     if not isinstance(found, dict):
-        yield found
+        # One notice of a new workflow is enough, and `version_faults` gives it.
+        if part == "fields" or not isinstance(found, Notice):
+            yield found
         return
     # A workflow that is new, or that version_faults cannot compare, has no version to rise from.
     if (

@@ -45,6 +45,11 @@ _REVERSED = (
     | in_order(_BACKWARDS, _CREATED | _ID, within=2)
     | allows(Terms("newest, youngest, most recent, highest id, largest id"))
 )
+_ONLY_UNBLOCKED = (
+    says(_DEPENDENCIES)
+    | mentions(Terms("no unmet, no unfinished, no open dependency"))
+    | in_order(Terms("eligible"), _PRIORITY)
+) & ~together(mentions(Terms("whether or, regardless, even if")) & mentions(_DEPENDENCIES))
 
 QUEUE_ORDER = Rule(
     "ac5/workflow-gives-the-queue-order",
@@ -54,10 +59,7 @@ QUEUE_ORDER = Rule(
     "then by `created` ascending, then by id ascending.",
     topic=_PRIORITY,
     needs={
-        "that dependencies are done first": (
-            says(_DEPENDENCIES) | in_order(Terms("eligible"), _PRIORITY)
-        )
-        & ~together(mentions(Terms("whether or, regardless, even if")) & mentions(_DEPENDENCIES)),
+        "that dependencies are done first": _ONLY_UNBLOCKED,
         "that tasks are ordered by priority": says(_ORDER) & says(_PRIORITY),
         "then by creation date, then by id": says(_CREATED)
         & says(_ID)
