@@ -63,8 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     listing = "\n".join(f"  {name:<9}{purpose}" for name, (_, purpose) in _COMMANDS.items())
     top = _parser("shipmanifest", f"commands:\n{listing}")
-    top.add_argument("command", choices=_COMMANDS, metavar="COMMAND")
-    top.add_argument("rest", nargs=argparse.REMAINDER, metavar="...")
+    top.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="one of those above")
+    top.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS).required = False
     options = top.parse_args(arguments)
     if options.command == "check":
         return options

@@ -32,6 +32,7 @@ def test_packaged_cases_are_well_formed_and_each_has_a_criterion(name):
         ({"play": [{"record": {"index": 1, "leaves": ["the-stp"]}}]}, "the nearest is 'the-step'"),
         ({"play": [{"start": {"writes": "watch"}}]}, "the nearest is 'watched'"),
         ({"play": [{"resume": {"expect": []}}]}, "takes a mapping"),
+        ({"play": [{"resume": {"expect": {"step": "3"}}}]}, "step: must be of type integer"),
         ({"play": [{"corrupt": {"step": 1}}]}, "asks the implementation nothing"),
         ({"play": [{"resume": {}}], "given": {"done_thru": 1}}, "the nearest is 'done_through'"),
     ],
@@ -47,6 +48,7 @@ def test_a_misspelt_case_is_an_error(parts, message):
         ("- id: ac3/x\n  says: x\n  paly: []\n", "c/a.yaml:1"),
         ("- id: ac3/x[1]\n  says: x\n  play: [resume: {}]\n", "an id such as"),
         ("- id: ac3/x\n  says: x\n  play:\n    - resume: {expect: {step: 1, step: 2}}\n", "twice"),
+        ("", "must be of type array"),
         ("id: ac3/x\n", "must be of type array"),
     ],
 )

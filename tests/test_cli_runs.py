@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from pytest_shipmanifest.profiles.ship.ops import OPS
 from pytest_shipmanifest.reference import store
 from tests.support import snapshot, write
 
@@ -77,6 +78,18 @@ def test_afresh_is_the_way_past_a_new_version(ship, fake_repo, manifest_factory)
     assert json.loads(ship("--json", "resume", TASK, "--afresh").out)["step"] == 1
     now = manifest.task.read_manifest()
     assert (now["workflow_version"], now["routed_back_count"]) == ("2.3.2", 2)
+
+
+def test_with_no_workflow_a_new_run_is_refused_and_an_old_one_halts(
+    ship, fake_repo, manifest_factory
+):
+    manifest_factory(done_through=1)
+    new = fake_repo.add_task("NEW")
+    fake_repo.path(fake_repo.workflow_doc).unlink()
+    refused = ship("resume", "NEW")
+    assert (refused.status, "shipmanifest install" in refused.err) == (2, True)
+    assert ship("resume", TASK).status == 3
+    assert OPS["resume"](new.request_fields)["step"] == 1
 
 
 def test_a_damaged_manifest_is_set_aside_whole_and_ignored(ship, fake_repo, manifest_factory):

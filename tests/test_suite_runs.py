@@ -45,7 +45,7 @@ def test_an_implementation_with_few_ops_is_partial(installed):
     ran = run_suite(installed, "--ship-impl=python:helpers:Helpers")
     assert (ran.status, ran.report["verdict"]) == (0, "partial")
     assert ran.results(subject="helpers:Helpers", outcome="passed", criterion="AC6")
-    assert "it does not offer `resume`" in ran.out
+    assert ran.out.count("it does not offer the op: ") == 1
     assert not (installed / "__pycache__").exists()
 
 

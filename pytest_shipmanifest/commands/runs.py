@@ -28,8 +28,10 @@ def run_resume(options: Namespace) -> int:
             return output.NOTHING_ELIGIBLE
         output.note(str(pick.line)) if options.json else output.answer(False, None, str(pick.line))
     run = run_of(root, task_id)
-    if task_id not in store.task_ids(root) and run.task.status == "done":
-        raise Refused(f"{task_id} is done, and has no run to resume")
+    if task_id not in store.task_ids(root):
+        if run.task.status == "done":
+            raise Refused(f"{task_id} is done, and has no run to resume")
+        _ = run.workflow  # refuse now, not after step 1, if there is no version to pin
     plan = run.resume(dry_run=options.dry_run, afresh=options.afresh)
     reply = plan.reply() | {"task_id": task_id} | reply
     output.answer(options.json, reply, plan.line, *_what_next(task_id, plan))

@@ -74,7 +74,7 @@ def read_folder(root: Path, folder: str) -> Iterator[Case]:
     for path in found:
         name = f"{folder}/{path.relative_to(root / folder).as_posix()}"
         try:
-            entries = yamltext.load(files.read_text(path), typed=True) or []
+            entries = yamltext.load(files.read_text(path), typed=True)
             yamltext.require_no_repeats(entries)
         except Unreadable as error:
             raise SetupError(error.at(name)) from None

@@ -3,10 +3,12 @@
 import inspect
 import os
 import shutil
+import time
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from pytest_shipmanifest.checks.api import NotRun
+from pytest_shipmanifest.documents import schema
 from pytest_shipmanifest.errors import Crashed, unknown
 from pytest_shipmanifest.harness import expectation, protocol
 from pytest_shipmanifest.harness.cases import Case
@@ -79,7 +81,7 @@ class Scene:
                 raise ValueError(unknown("move", verb, [*cls.MOVES, *protocol.ops()]))
             for option in expectation.alternatives(arguments.get("expect")):
                 if option:
-                    _require_known("expect", option, ["refused", *protocol.fields(verb, "reply")])
+                    _require_possible(verb, option)
         if not ops_needed(case):
             raise ValueError("it asks the implementation nothing")
 
@@ -91,7 +93,7 @@ def ops_needed(case: Case) -> set[str]:
 def play(case: Case, subject: Answerer, scene_type: type[Scene], root: str) -> Outcome:
     """`root` must not exist yet. It is kept only if the case fails there."""
     if missing := ops_needed(case) - subject.ops:
-        return Outcome("not-run", f"it does not offer `{min(missing)}`")
+        return Outcome("not-run", f"it does not offer the op: {min(missing)}")
     subject.take_stderr()
     scene = scene_type(subject, root)
     played = 0
@@ -118,6 +120,7 @@ def play(case: Case, subject: Answerer, scene_type: type[Scene], root: str) -> O
     if not evidence:
         shutil.rmtree(root, ignore_errors=True)
         return outcome
+    time.sleep(0.003)  # what it wrote to standard error may still be on its way
     details = [
         ("given", expectation.describe(case.given)),
         ("played", _transcript(case, played)),
@@ -138,6 +141,15 @@ def _transcript(case: Case, played: int) -> str:
 
 def _require_keywords(what: str, arguments: object, method: Callable[..., None]) -> None:
     _require_known(what, arguments, list(inspect.signature(method).parameters)[1:])
+
+
+def _require_possible(op: str, expect: dict[str, Any]) -> None:
+    """An answer that no reply could give would blame every implementation."""
+    _require_known("expect", expect, ["refused", *protocol.fields(op, "reply")])
+    plain = {k: v for k, v in expect.items() if isinstance(v, str | int | float)}
+    for fault in schema.faults(plain, protocol.schemas(), f"{op}.reply"):
+        if fault.path[0] in plain:
+            raise ValueError(f"`expect`: {fault}")
 
 
 def _require_known(what: str, arguments: object, known: list[str]) -> None:

@@ -66,6 +66,8 @@ class Run:
     def workflow(self) -> workflow.Workflow:
         try:
             found = workflow.parse(files.read_text(os.path.join(self.root, self.workflow_doc)))
+        except files.Missing as error:
+            raise Refused(f"{error.at(self.workflow_doc)}; run `shipmanifest install`") from None
         except Unreadable as error:
             raise Refused(error.at(self.workflow_doc)) from None
         if found.version is None:
@@ -86,18 +88,23 @@ class Run:
 
     def resume(self, *, dry_run: bool = False, afresh: bool = False) -> Plan:
         """Plan the run, starting it if need be. `afresh` redoes it under today's workflow."""
+        manifest = damage = None
         try:
             manifest = load(self.root, self.task_id)
-        except Damaged as damage:
-            if damage.foreign and not afresh:
-                return resume.needs_human(self.task_id, str(damage))
-            return self._begin(damage, dry_run)
-        if manifest is None:
-            return self._begin(None, dry_run)
+        except Damaged as found:
+            if found.foreign and not afresh:
+                return resume.needs_human(self.task_id, str(found))
+            damage = found
         try:
             current = self.workflow
         except Refused as error:
-            return resume.needs_human(self.task_id, f"no current version to compare: {error}")
+            if manifest or damage:
+                return resume.needs_human(self.task_id, f"no version to compare with: {error}")
+            return resume.from_the_top(
+                self.task_id, f"no manifest, and {error}", workflow.Workflow(None, None, None)
+            )
+        if manifest is None:
+            return self._begin(damage, dry_run)
         task = self.task
         kept = manifest
         if afresh:

@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from pytest_shipmanifest.errors import place, printable
 from pytest_shipmanifest.report.results import NOBODY, REPO, Report, Result
@@ -116,15 +117,19 @@ def table(report: Report) -> tuple[list[str], list[tuple[str, list[str]]]]:
 
 
 def not_tested(report: Report) -> list[str]:
-    reasons: dict[tuple[str, str], list[Result]] = {}
+    """A line for each subject and reason. Reasons that differ only after a colon share one."""
+    by_reason: dict[tuple[str, str], list[Result]] = {}
     for result in report.results:
         if result.outcome == "not-run":
-            reasons.setdefault((result.subject, result.message), []).append(result)
+            reason = result.message.partition(": ")[0]
+            by_reason.setdefault((result.subject, reason), []).append(result)
     lines = []
-    for (subject, reason), results in reasons.items():
-        what = count(len(results), "check" if subject == REPO else "case")
-        what = results[0].id if len(results) == 1 else what
-        lines.append(f"{what}: {reason}" if subject == NOBODY else f"{subject}: {what}: {reason}")
+    for (subject, reason), results in by_reason.items():
+        ids = list(dict.fromkeys(result.id for result in results))
+        what = ids[0] if len(ids) == 1 else count(len(ids), "check" if subject == REPO else "case")
+        endings = dict.fromkeys(result.message.partition(": ")[2] for result in results)
+        why = ": ".join(filter(None, (reason, "; ".join(islice(filter(None, endings), 8)))))
+        lines.append(f"{what}: {why}" if subject == NOBODY else f"{subject}: {what}: {why}")
     if report.left_out:
         lines.append(f"{count(report.left_out, 'test')}: deselected, or not reached")
     return lines
