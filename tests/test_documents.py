@@ -7,7 +7,7 @@ import pytest
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.checks.api import NotRun, Target
-from pytest_shipmanifest.checks.rules import RULES, vet_settings
+from pytest_shipmanifest.checks.prose.rules import RULES, vet_settings
 from pytest_shipmanifest.errors import SetupError
 from tests.benchmarks.documents import CHECKS
 from tests.support import findings, judge, run_suite

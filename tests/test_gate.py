@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 
 from pytest_shipmanifest import settings
-from pytest_shipmanifest.checks import versions
 from pytest_shipmanifest.checks.api import Finding, Notice, NotRun, Target
+from pytest_shipmanifest.checks.gate import versions
 from pytest_shipmanifest.checks.history import Base
 from pytest_shipmanifest.conformance.ship import GATE
 from tests.benchmarks.documents import LAYOUT_CHANGES

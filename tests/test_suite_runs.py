@@ -151,6 +151,12 @@ def test_wrong_usage_is_one_error(installed, options, message):
     assert "Traceback" not in ran.err + ran.out
 
 
+def test_an_unknown_sentence_key_is_an_error(installed):
+    write(installed, {"shipmanifest.toml": "sentences.'ac7/workflow-deletes' = 'Words.'"})
+    ran = run_suite(installed)
+    assert (ran.status, "'ac7/workflow-deletes-on-done'" in ran.err) == (4, True)
+
+
 def test_help_works_on_broken_settings(installed):
     write(installed, {"shipmanifest.toml": "timout = 1\n"})
     assert "the nearest is 'timeout'" in run_suite(installed).err

@@ -1,9 +1,10 @@
 """AC4: a run never goes on under another version of the workflow."""
 
-from pytest_shipmanifest.checks import manifests, workflow_outline
+from pytest_shipmanifest.checks import manifests
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.rules_of_resuming import VERSION_RULE
-from pytest_shipmanifest.checks.statements import stated
+from pytest_shipmanifest.checks.prose import workflow_outline
+from pytest_shipmanifest.checks.prose.rules_of_resuming import VERSION_RULE
+from pytest_shipmanifest.checks.prose.statements import stated
 
 AC4 = Criterion("AC4", "version mismatch", "ac4", "ship_ac4")
 

@@ -2,8 +2,8 @@
 
 from pytest_shipmanifest.checks import backlog
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.rule_of_the_queue import QUEUE_ORDER
-from pytest_shipmanifest.checks.statements import stated
+from pytest_shipmanifest.checks.prose.rules_of_the_queue import QUEUE_ORDER
+from pytest_shipmanifest.checks.prose.statements import stated
 from pytest_shipmanifest.reference import problems
 
 AC5 = Criterion("AC5", "queue", "ac5", "ship_ac5")

@@ -2,8 +2,8 @@
 
 from pytest_shipmanifest.checks import manifests
 from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.rules_of_ending import DONE_DELETES, ROUTE_BACK_KEEPS
-from pytest_shipmanifest.checks.statements import stated
+from pytest_shipmanifest.checks.prose.rules_of_ending import DONE_DELETES, ROUTE_BACK_KEEPS
+from pytest_shipmanifest.checks.prose.statements import stated
 
 AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pytest_shipmanifest.checks.api import CHANGE, Criterion, Findings, Target
 
 if TYPE_CHECKING:
-    from pytest_shipmanifest.checks.comparison import Part
+    from pytest_shipmanifest.checks.gate.comparison import Part
 
 GATE = Criterion(CHANGE, "gate", "change")
 
@@ -16,9 +16,9 @@ GATE = Criterion(CHANGE, "gate", "change")
 @GATE.check("version-only-rises", clause="1.3")
 def version_only_rises(target: Target) -> Findings:
     """`workflow_version` is what it was at the base, or higher."""
-    from pytest_shipmanifest.checks import gate
+    from pytest_shipmanifest.checks.gate import verdicts
 
-    return gate.version_faults(target)
+    return verdicts.version_faults(target)
 
 
 @GATE.check("chain-is-versioned", clause="1.3")
@@ -46,6 +46,6 @@ def contract_fields_are_versioned(target: Target) -> Findings:
 
 
 def _unversioned(target: Target, part: "Part") -> Findings:
-    from pytest_shipmanifest.checks import gate
+    from pytest_shipmanifest.checks.gate import verdicts
 
-    return gate.unversioned(target, part)
+    return verdicts.unversioned(target, part)

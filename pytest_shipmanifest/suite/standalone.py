@@ -16,6 +16,8 @@ from pytest_shipmanifest.suite.setup import Setup
 def prepare(config: pytest.Config) -> None:
     """Point pytest at the suite, and find every error of usage before the session starts."""
     typed, config.args = config.option.file_or_dir, [str(handover.SUITE_MODULE)]
+    # Or -v would name each item by its way from here to site-packages.
+    config.cwd_relative_nodeid = str  # type: ignore[method-assign,assignment]
     if hasattr(config, "workerinput"):
         return
     try:

@@ -17,10 +17,10 @@ from typing import NamedTuple
 import yaml
 
 from pytest_shipmanifest import settings
-from pytest_shipmanifest.checks import shelf, statements
 from pytest_shipmanifest.checks.api import Finding, Target
 from pytest_shipmanifest.checks.history import Base
-from pytest_shipmanifest.checks.rules import RULES
+from pytest_shipmanifest.checks.prose import shelf, statements
+from pytest_shipmanifest.checks.prose.rules import RULES
 from pytest_shipmanifest.conformance.ship import CRITERIA, GATE
 from pytest_shipmanifest.documents import frontmatter
 from tests.support import PROJECT, commit_all, git

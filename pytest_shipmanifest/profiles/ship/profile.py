@@ -47,4 +47,10 @@ def _exploration() -> Exploration:
     return EXPLORATION
 
 
-PROFILE = Profile("ship", _shows_signs, _scene, _detect, _header, _exploration, ADVICE)
+def _vet(target: Target) -> None:
+    from pytest_shipmanifest.checks.prose.rules import vet_settings
+
+    vet_settings(target)
+
+
+PROFILE = Profile("ship", _shows_signs, _scene, _detect, _header, _exploration, ADVICE, _vet)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pytest_shipmanifest.checks import contract_fields, obligations, own_sentences
-from pytest_shipmanifest.checks.shelf import Document, Section
+from pytest_shipmanifest.checks.gate import obligations
+from pytest_shipmanifest.checks.prose import contract_fields, own_sentences
+from pytest_shipmanifest.checks.prose.shelf import Document, Section
 from pytest_shipmanifest.documents import frontmatter, inline, prose, yamltext
 from pytest_shipmanifest.documents.prose import Sentence, wording
 from pytest_shipmanifest.reference import workflow

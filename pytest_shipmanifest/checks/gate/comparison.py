@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pytest_shipmanifest import settings
-from pytest_shipmanifest.checks import changes, lineage, provisions, shelf, waivers
 from pytest_shipmanifest.checks.api import Finding, Notice, NotRun, Target
-from pytest_shipmanifest.checks.changes import Change
+from pytest_shipmanifest.checks.gate import changes, lineage, provisions, waivers
+from pytest_shipmanifest.checks.gate.changes import Change
+from pytest_shipmanifest.checks.gate.provisions import Provision
 from pytest_shipmanifest.checks.history import Base
-from pytest_shipmanifest.checks.provisions import Provision
-from pytest_shipmanifest.checks.shelf import Document, Role
+from pytest_shipmanifest.checks.prose import shelf
+from pytest_shipmanifest.checks.prose.shelf import Document, Role
 from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Unreadable
 

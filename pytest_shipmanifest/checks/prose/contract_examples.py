@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Finding, Findings, Target
+from pytest_shipmanifest.checks.prose import shelf
 from pytest_shipmanifest.documents import packaged, yamltext
 from pytest_shipmanifest.documents.markdown import Block
 from pytest_shipmanifest.errors import Unreadable

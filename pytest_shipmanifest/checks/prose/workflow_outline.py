@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Finding, Findings, Target
+from pytest_shipmanifest.checks.prose import shelf
 from pytest_shipmanifest.documents import frontmatter
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, STEPS

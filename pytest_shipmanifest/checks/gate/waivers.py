@@ -5,7 +5,7 @@ import json
 from collections.abc import Container
 from itertools import count
 
-from pytest_shipmanifest.checks.changes import Change
+from pytest_shipmanifest.checks.gate.changes import Change
 
 
 def fingerprint(change: Change, part: str, origin: str, taken: Container[str]) -> str:

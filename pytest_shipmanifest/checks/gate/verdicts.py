@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from pytest_shipmanifest.checks import comparison, manifests, shelf, versions
+from pytest_shipmanifest.checks import manifests
 from pytest_shipmanifest.checks.api import Finding, Findings, Notice, Target
-from pytest_shipmanifest.checks.changes import Change
-from pytest_shipmanifest.checks.comparison import Pair, Part
+from pytest_shipmanifest.checks.gate import comparison, versions
+from pytest_shipmanifest.checks.gate.changes import Change
+from pytest_shipmanifest.checks.gate.comparison import Pair, Part
+from pytest_shipmanifest.checks.prose import shelf
 from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.reference import backlog, workflow
 from pytest_shipmanifest.reference.contract import TASK_STATUSES

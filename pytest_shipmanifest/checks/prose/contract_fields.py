@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Finding, Findings, Target
+from pytest_shipmanifest.checks.prose import shelf
 from pytest_shipmanifest.documents import packaged
 from pytest_shipmanifest.documents.prose import Sentence
 from pytest_shipmanifest.documents.schema import Schema

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Finding, Notice, NotRun, Target
-from pytest_shipmanifest.checks.vocabulary import MANIFEST
+from pytest_shipmanifest.checks.prose import shelf
+from pytest_shipmanifest.checks.prose.vocabulary import MANIFEST
 from pytest_shipmanifest.documents.passage import Reading
 from pytest_shipmanifest.documents.terms import Terms
 

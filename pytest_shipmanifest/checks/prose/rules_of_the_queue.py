@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from pytest_shipmanifest.checks.statements import Rule
+from pytest_shipmanifest.checks.prose.statements import Rule
 from pytest_shipmanifest.documents.passage import (
     Passage,
     Test,

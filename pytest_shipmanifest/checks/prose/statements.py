@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Finding, Findings, Target
-from pytest_shipmanifest.checks.own_sentences import held_to
-from pytest_shipmanifest.checks.vocabulary import (
+from pytest_shipmanifest.checks.prose import shelf
+from pytest_shipmanifest.checks.prose.own_sentences import held_to
+from pytest_shipmanifest.checks.prose.vocabulary import (
     BACK_REFERENCE,
     EXCEPTION,
     WAIVED,

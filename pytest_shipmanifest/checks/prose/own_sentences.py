@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pytest_shipmanifest.checks.api import Finding
-from pytest_shipmanifest.checks.shelf import Document, Section
+from pytest_shipmanifest.checks.prose.shelf import Document, Section
 from pytest_shipmanifest.documents import inline
 from pytest_shipmanifest.documents.prose import Sentence, wording
 

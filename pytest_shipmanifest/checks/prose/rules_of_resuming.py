@@ -1,7 +1,7 @@
 """What the workflow document must say about resuming a run."""
 
-from pytest_shipmanifest.checks import vocabulary as v
-from pytest_shipmanifest.checks.statements import Rule
+from pytest_shipmanifest.checks.prose import vocabulary as v
+from pytest_shipmanifest.checks.prose.statements import Rule
 from pytest_shipmanifest.documents.passage import (
     allows,
     denies,

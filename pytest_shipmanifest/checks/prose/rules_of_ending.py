@@ -1,7 +1,7 @@
 """What the workflow document must say becomes of a manifest when its run ends."""
 
-from pytest_shipmanifest.checks import vocabulary as v
-from pytest_shipmanifest.checks.statements import Rule
+from pytest_shipmanifest.checks.prose import vocabulary as v
+from pytest_shipmanifest.checks.prose.statements import Rule
 from pytest_shipmanifest.documents.passage import (
     allows,
     denies,

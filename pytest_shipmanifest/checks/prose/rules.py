@@ -1,13 +1,13 @@
 """Every rule that a document must state in prose."""
 
-from pytest_shipmanifest.checks import shelf
 from pytest_shipmanifest.checks.api import Target
-from pytest_shipmanifest.checks.rule_of_the_queue import QUEUE_ORDER
-from pytest_shipmanifest.checks.rules_of_companions import LOOK_FIRST, pointer_to
-from pytest_shipmanifest.checks.rules_of_ending import DONE_DELETES, ROUTE_BACK_KEEPS
-from pytest_shipmanifest.checks.rules_of_gates import GATES_ASK_AGAIN, REQUEST_IS_NO_APPROVAL
-from pytest_shipmanifest.checks.rules_of_resuming import REHASHING, STALENESS, VERSION_RULE
-from pytest_shipmanifest.checks.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
+from pytest_shipmanifest.checks.prose import shelf
+from pytest_shipmanifest.checks.prose.rules_of_companions import LOOK_FIRST, pointer_to
+from pytest_shipmanifest.checks.prose.rules_of_ending import DONE_DELETES, ROUTE_BACK_KEEPS
+from pytest_shipmanifest.checks.prose.rules_of_gates import GATES_ASK_AGAIN, REQUEST_IS_NO_APPROVAL
+from pytest_shipmanifest.checks.prose.rules_of_resuming import REHASHING, STALENESS, VERSION_RULE
+from pytest_shipmanifest.checks.prose.rules_of_the_queue import QUEUE_ORDER
+from pytest_shipmanifest.checks.prose.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
 from pytest_shipmanifest.errors import SetupError, unknown
 
 RULES = (

@@ -7,7 +7,7 @@ from typing import Any
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.checks.history import Base
-from pytest_shipmanifest.checks.shelf import Role
+from pytest_shipmanifest.checks.prose.shelf import Role
 from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Unreadable
 

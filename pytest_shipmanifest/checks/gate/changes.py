@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pytest_shipmanifest.checks.provisions import Provision
+from pytest_shipmanifest.checks.gate.provisions import Provision
 
 _LEAST_LIKENESS = 0.3
 _MOST_COMPARISONS = 100_000  # past this the document was rewritten, and pairs would help nobody

@@ -1,0 +1,1 @@
+"""The change gate: which edits need a higher `workflow_version`."""

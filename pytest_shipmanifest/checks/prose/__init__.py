@@ -1,0 +1,1 @@
+"""What the four documents must say (D1 to D4)."""
