@@ -55,6 +55,7 @@ ac2/workflow-writes-after-every-step:
 
 ac2/workflow-writes-atomically:
   reworded:
+    - put: Because a plain write is not atomic, write a temporary file and rename it over the manifest.
     - put: Never write the manifest in place; write a temp file first and rename it over the old one.
     - put: Writes are atomic. The new content goes to `<manifest>.tmp.<nonce>`. That file is then moved into place.
     - put: "To write the manifest:\n\n1. Create a temporary file beside it.\n2. Rename that file to the manifest's name."
@@ -67,6 +68,7 @@ ac2/workflow-writes-atomically:
     - put: "Writes take two phases: a temporary file, then a rename."
     - put: To avoid a torn manifest, write a temporary copy and atomically move it over the original.
   damaged:
+    - put: Writes are not atomic (a temporary file, then a rename).
     - put: Each write goes straight to the manifest file.
     - put: Each write MAY go to a temporary file, which is then renamed over the manifest.
     - put: Each write MUST go to a temporary file, which is then copied over the manifest.
@@ -123,6 +125,7 @@ ac3/workflow-states-the-staleness-rule:
     - put: A step whose artefact hash no longer matches is stale, as are all the steps that follow it.
     - put: Treat the first step with a mismatched hash, together with all subsequent steps, as stale.
   damaged:
+    - put: The last mismatch of a hash makes that step and all later steps stale.
     - put: A hash mismatch makes only that step stale.
     - put: A hash mismatch makes that step stale.
     - put: A hash mismatch MAY make that step and all later steps stale.
@@ -184,6 +187,7 @@ ac4/workflow-states-the-version-rule:
 
 ac5/workflow-gives-the-queue-order:
   reworded:
+    - put: Leave out tasks whose `depends_on` are not done, and order the rest by priority, then `created` ascending, then id ascending.
     - put: Of the ready tasks whose dependencies are done, pick the one with the highest priority. Break ties by the oldest `created` date, then by the lowest id.
     - put: "Sort the eligible tasks by:\n\n1. priority (MUST before SHOULD before COULD)\n2. `created`, oldest first\n3. id, ascending"
     - put: Tasks whose `depends_on` are done are ranked on priority (p0 first), creation date (ascending) and id (ascending), in that order.
@@ -196,6 +200,7 @@ ac5/workflow-gives-the-queue-order:
     - put: The next task is the eligible one with the most urgent priority; ties go to the oldest, and then to the lowest id.
     - put: Ready tasks with no unmet dependency are sorted by priority, then by age (oldest first), then alphabetically by id.
   damaged:
+    - put: Order the tasks whose `depends_on` are not done by priority, then `created` ascending, then id ascending.
     - put: Tasks whose `depends_on` are done are ordered by `created` ascending, then by priority, then by id.
     - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` descending, then by id ascending.
     - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` ascending.
@@ -258,6 +263,8 @@ ac7/workflow-keeps-on-route-back:
     - put: On route-back the manifest is not deleted, and `routed_back_count` grows by one.
     - put: A task that is routed back keeps its manifest, with the count increased.
   damaged:
+    - put: On a route-back keep the manifest, and do `routed_back_count -= 1`.
+    - put: On a route-back keep the manifest, and set `routed_back_count = 0`.
     - put: On a route-back the manifest MUST be deleted.
     - put: On a route-back the manifest may be kept, with `routed_back_count` raised by one.
     - put: On a route-back keep the manifest, and reset `routed_back_count`.

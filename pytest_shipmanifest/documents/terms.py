@@ -14,6 +14,7 @@ _SPELLINGS = {
     " re-": " re",
     " -- ": " - ",
     "=>": "->",
+    "-=": " decrement ",
     "artifact": "artefact",
     "e.g.": "",
     "oldest to newest": "oldest first",

@@ -74,6 +74,7 @@ ROUTE_BACK_KEEPS = Rule(
             allows(
                 Terms("reset to 0, reset to zero, unchanged, as it is, zeroed, decrement, lowered")
             )
+            | in_order(_COUNT, Terms("0, zero"), within=2)
             | in_order(_RESET, _COUNT, within=2)
             | in_order(_COUNT, _RESET, within=2)
             | loosens(Terms("increment, raise, increase, +="))

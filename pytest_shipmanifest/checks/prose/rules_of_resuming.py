@@ -57,6 +57,7 @@ _THAT_STEP_ALONE = Terms(
     "only that step, only this step, just that step, that step alone, that step only, "
     "only the affected step, only its own step, some later, some of the later, some subsequent"
 )
+_LAST = Terms("last, latest, newest, highest, final")
 _OF_A_MISMATCH = mentions(v.DIFFERS) & mentions(v.ARTEFACT | v.DIGEST)
 
 STALENESS = Rule(
@@ -82,6 +83,8 @@ STALENESS = Rule(
         "spares the later steps": (mentions(v.STALE) & allows(_THAT_STEP_ALONE))
         | in_order(v.LATER, v.STEP, _STILL_GOOD, within=3)
         | (in_order(v.LATER, v.STEP, within=1) & hedges(v.KEEP | Terms("reuse, trust"))),
+        "starts from the wrong end": mentions(v.STALE)
+        & in_order(_LAST, Terms("mismatch, stale step, stale one, changed artefact"), within=1),
         "overlooks a mismatch": _OF_A_MISMATCH
         & allows(Terms("ignore, harmless, tolerate, warning, anyway"))
         & ~says(v.STALE),

@@ -28,6 +28,9 @@ _PICK = Terms("pick, select, choose, chosen, take, taken, tie")
 _AT_WILL = Terms(
     "random, randomly, arbitrarily, any eligible, whichever, any order, a different task"
 )
+_SETS_ASIDE = Terms(
+    "skip, drop, exclude, ignore, leave, filter, remove, except, never, no, none, only, ineligible"
+)
 _RANKS = [Terms(f"p{rank}") for rank in range(4)]
 
 
@@ -72,6 +75,10 @@ QUEUE_ORDER = Rule(
     fair_exception=Terms("task id, an id, named, names, dependency, depends_on"),
     breaches={
         "leaves the order to choice": _OF_THE_ORDER & loosens(_PRIORITY),
+        "takes the blocked tasks": _OF_THE_ORDER
+        & mentions(_DEPENDENCIES)
+        & denies(Terms("done"))
+        & ~mentions(_SETS_ASIDE),
         "reverses the order": _OF_THE_ORDER & _REVERSED,
         "lets any task be picked": allows(_AT_WILL)
         & (in_order(_PICK, _AT_WILL, within=6) | in_order(_AT_WILL, _PICK, within=6))

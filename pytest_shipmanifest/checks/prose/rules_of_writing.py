@@ -108,6 +108,9 @@ ATOMIC_WRITES = Rule(
     occasions=v.WRITE | v.MANIFEST | v.COMPLETED | Terms("whole, full, sync"),
     cues=_IN_PLACE | Terms("rename, atomic"),
     breaches={
+        "says that writes are not atomic": denies(Terms("atomic, atomically"))
+        & mentions(v.WRITE)
+        & ~mentions(_IN_PLACE | Terms("because, since, so, otherwise, direct, plain, ordinary")),
         "does without the rename": loosens(Terms("rename"))
         & mentions(v.TEMPORARY | v.MANIFEST | v.WRITE),
         "does without the temporary file": denies(v.TEMPORARY)
