@@ -15,7 +15,7 @@ from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Scene
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
-from pytest_shipmanifest.profiles.ship.leftovers import manifest_bytes, valid_manifest
+from pytest_shipmanifest.profiles.ship.disk import manifest_bytes, valid_manifest
 from pytest_shipmanifest.testing.repo import FakeTask
 
 WAYS = ("watched", "failing")
@@ -91,18 +91,24 @@ def _events(path: Path) -> Iterator[Callable[[], str | None]]:
     def judge() -> str | None:
         moved: dict[int, str] = {}
         temp_name = None
+        created = False
         for event in observer.read(timeout=0):
             if event.name != path.name:
                 moved[event.cookie] = event.name
             elif event.mask == flags.MOVED_TO:
                 temp_name = moved.get(event.cookie)
+            elif event.mask == flags.CREATE:
+                created = True  # so far this may be a hard link to a whole file
+            elif event.mask == flags.CLOSE_WRITE and created:
+                raise Mismatch(_BY_RENAME, "it was created empty, so a crash then leaves it torn")
             elif event.mask in faults:
                 raise Mismatch(_BY_RENAME, faults[event.mask])
         return temp_name
 
     try:
         observer = _observer()
-        watched = observer.add_watch(path.parent, sum(faults) | flags.MOVED_TO)
+        others = flags.MOVED_TO | flags.CREATE | flags.CLOSE_WRITE
+        watched = observer.add_watch(path.parent, sum(faults) | others)
     except OSError as error:
         raise NotRun(f"the folder cannot be watched: {error}") from None
     try:

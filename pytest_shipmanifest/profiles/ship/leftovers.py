@@ -1,112 +1,29 @@
 """What an op must leave on disk. A case lists these conditions by name, under `leaves`."""
 
 import hashlib
-import json
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
+from datetime import UTC, datetime
 from typing import Any
 
 from pytest_shipmanifest.checks import ignore_file
 from pytest_shipmanifest.documents.schema import shown
 from pytest_shipmanifest.errors import unknown
-from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.profiles.ship.disk import Disk, manifest_bytes, require, valid_manifest
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import IGNORE_FILE, MANIFEST_SUFFIX, STATE_FOLDER
-from pytest_shipmanifest.reference.manifest import Manifest, contradictions, validate
-from pytest_shipmanifest.testing.factory import locate
-from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
+from pytest_shipmanifest.reference.manifest import Manifest
 
 _STEP_FIELDS = ("index", "skill", "status", "artefact_path", "artefact_sha256", "verdict")
-_TEMPORARY_NAME = re.compile(r"te?mp|\.(part|partial|new|swp)\b|~$", re.IGNORECASE)
-_NEED_EVERY_FILE = frozenset(("other-files", "no-litter", "earlier-ignore-lines", "same-ignore"))
-
-
-class Disk:
-    """A scratch repo before an op and, once `judge` is called, after it."""
-
-    def __init__(
-        self, repo: FakeRepo, task: FakeTask | None, request: Message, leaves: Sequence[str]
-    ) -> None:
-        self.repo = repo
-        self.request = request
-        self.temp_name: str | None = None
-        self._task = task
-        self._conditions = conditions(leaves)
-        self._after: Manifest | None = None
-        self.bytes_before = manifest_bytes(task) if task and leaves else None
-        self.files_before = self.files() if _NEED_EVERY_FILE.intersection(leaves) else {}
-
-    def judge(self) -> None:
-        for condition in self._conditions:
-            condition(self)
-
-    @property
-    def task(self) -> FakeTask:
-        if self._task is None:
-            raise ValueError("this `leaves` condition needs a task")
-        return self._task
-
-    @property
-    def before(self) -> Manifest:
-        manifest: Manifest = json.loads(self.bytes_before or b"")
-        return manifest
-
-    @property
-    def after(self) -> Manifest:
-        self._after = self._after or valid_manifest(self.task)
-        return self._after
-
-    def files(self) -> dict[str, bytes]:
-        found = {}
-        for folder, subfolders, names in os.walk(self.repo.root):
-            subfolders[:] = [name for name in subfolders if name != ".git"]
-            for path in (Path(folder, name) for name in names):
-                if path.is_file():
-                    found[path.relative_to(self.repo.root).as_posix()] = path.read_bytes()
-        return found
-
-
-def manifest_bytes(task: FakeTask) -> bytes | None:
-    return task.manifest_path.read_bytes() if task.manifest_path.is_file() else None
-
-
-def valid_manifest(task: FakeTask) -> Manifest:
-    """The manifest on disk. Raises `Mismatch` if there is none that could be trusted."""
-    expected = f"a valid manifest at {store.manifest_path(task.id)}"
-    data = manifest_bytes(task)
-    if data is None:
-        raise Mismatch(expected, "no such file")
-    try:
-        manifest: Manifest = json.loads(data)
-    except (ValueError, RecursionError):
-        raise Mismatch(expected, f"{len(data)} bytes that are not JSON") from None
-    if faults := validate(manifest) or contradictions(manifest, task.id):
-        raise Mismatch(expected, f"an invalid one: {faults[0]}")
-    return manifest
-
-
-def require_fields(task: FakeTask, wanted: Mapping[str, Any]) -> None:
-    manifest = valid_manifest(task)
-    for path, value in wanted.items():
-        try:
-            holder, key = locate(manifest, path)
-            actual = holder[key]
-        except (LookupError, TypeError):
-            raise Mismatch(f"{path} in the manifest", "no such field") from None
-        _require("in the manifest,", {path: actual}, {path: value})
-
-
-def _require(what: str, actual: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
-    wrong = [name for name in wanted if not expectation.meets(actual.get(name), wanted[name])]
-    if wrong:
-        expected = expectation.describe({name: wanted[name] for name in wrong})
-        raise Mismatch(
-            f"{what} {expected}", expectation.describe({n: actual.get(n) for n in wrong})
-        )
+_WHOLE_STEP = (*_STEP_FIELDS, "completed_at")
+_SAVED_FIELDS = (
+    *("task_id", "task_sha256", "workflow_version"),
+    *("started_at", "current_step", "routed_back_count"),
+)
+_TEMPORARY_NAME = re.compile(r"tmp|(?<![a-z])temp(?!l)|\.(part|partial|new|swp)\b|~$", re.I)
+NEED_EVERY_FILE = frozenset(("other-files", "no-litter", "earlier-ignore-lines", "same-ignore"))
 
 
 def _entry(manifest: Manifest, index: int) -> dict[str, Any]:
@@ -116,13 +33,31 @@ def _entry(manifest: Manifest, index: int) -> dict[str, Any]:
     raise Mismatch(f"an entry for step {index} in the manifest", "none")
 
 
+def _comparable(part: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those fields, with each timestamp as its instant: a typed language spells them anew."""
+    return {
+        name: _instant(part[name]) if name.endswith("_at") and part[name] else part[name]
+        for name in names
+    }
+
+
+def _instant(timestamp: str) -> str:
+    moment = datetime.fromisoformat(timestamp.upper())
+    return moment.astimezone(UTC).isoformat() if moment.tzinfo else timestamp
+
+
+def _require_same(what: str, actual: Message, wanted: Message, names: Sequence[str]) -> None:
+    if any(actual[name] != wanted[name] for name in names):
+        require(what, _comparable(actual, names), _comparable(wanted, names))
+
+
 def _digest(disk: Disk, path: str) -> str:
     return hashlib.sha256((disk.repo.root / path).read_bytes()).hexdigest()
 
 
 def _kept(disk: Disk, *names: str) -> None:
     before = disk.before
-    _require("in the manifest, still", disk.after, {name: before[name] for name in names})
+    require("in the manifest, still", disk.after, {name: before[name] for name in names})
 
 
 def _the_step(disk: Disk) -> None:
@@ -130,15 +65,15 @@ def _the_step(disk: Disk) -> None:
     path = disk.request["artefact_path"]
     sent: Message = disk.request | {"artefact_sha256": path and _digest(disk, path)}
     wanted = {name: sent[name] for name in _STEP_FIELDS}
-    _require(f"for step {sent['index']},", _entry(disk.after, sent["index"]), wanted)
+    require(f"for step {sent['index']},", _entry(disk.after, sent["index"]), wanted)
 
 
 def _earlier_steps(disk: Disk) -> None:
     """The entries of the steps before the recorded one are as they were."""
     for step in disk.before["steps"]:
         if step["index"] < disk.request["index"]:
-            wanted = {name: step[name] for name in _STEP_FIELDS}
-            _require(f"for step {step['index']}, still", _entry(disk.after, step["index"]), wanted)
+            now = _entry(disk.after, step["index"])
+            _require_same(f"for step {step['index']}, still", now, step, _WHOLE_STEP)
 
 
 def _every_index(disk: Disk) -> None:
@@ -160,25 +95,24 @@ def _the_count(disk: Disk) -> None:
 def _fresh_pins(disk: Disk) -> None:
     """A valid manifest pins the task file and the workflow version as they are now."""
     pins = {"task_sha256": _digest(disk, disk.task.file)}
-    _require(
-        "in the manifest,", disk.after, pins | {"workflow_version": disk.repo.workflow_version}
-    )
+    require("in the manifest,", disk.after, pins | {"workflow_version": disk.repo.workflow_version})
 
 
 def _no_progress(disk: Disk) -> None:
     """No step is marked as anything but pending."""
     for step in disk.after["steps"]:
-        _require(f"for step {step['index']},", step, {"status": "pending"})
+        require(f"for step {step['index']},", step, {"status": "pending"})
 
 
 def _what_was_sent(disk: Disk) -> None:
     """The manifest holds the contract's fields as `save` was given them, bar `updated_at`."""
     sent = disk.request["manifest"]
-    names = sent.keys() - {"steps", "updated_at"}
-    _require("in the manifest,", disk.after, {name: sent[name] for name in sorted(names)})
+    _require_same("in the manifest,", disk.after, sent, _SAVED_FIELDS)
+    _require_same("in hitl,", disk.after["hitl"], sent["hitl"], ("gate", "requested_at"))
     for step in sent["steps"]:
-        _require(f"for step {step['index']},", _entry(disk.after, step["index"]), step)
-    _require("", {"steps": len(disk.after["steps"])}, {"steps": len(sent["steps"])})
+        now = _entry(disk.after, step["index"])
+        _require_same(f"for step {step['index']},", now, step, _WHOLE_STEP)
+    require("", {"steps": len(disk.after["steps"])}, {"steps": len(sent["steps"])})
 
 
 def _a_manifest(disk: Disk) -> None:
@@ -199,22 +133,28 @@ def _no_manifest(disk: Disk) -> None:
 
 
 def _other_files(disk: Disk) -> None:
-    """Every file that was there, but for this task's manifest, is unchanged."""
+    """Every other file that was there is unchanged, though the ignore file may gain lines."""
     now = disk.files()
-    own = store.manifest_path(disk.request["task_id"]) if "task_id" in disk.request else IGNORE_FILE
+    own = store.manifest_path(disk.request["task_id"]) if "task_id" in disk.request else None
+    may_change = [IGNORE_FILE]
+    if disk.request.get("outcome") == "route_back":
+        may_change.append(disk.task.file)  # no ruling says who sets the status back
     for path, data in disk.files_before.items():
-        if path != own and now.get(path) != data:
+        if path != own and (path not in now or (now[path] != data and path not in may_change)):
             fate = "changed" if path in now else "deleted"
             raise Mismatch("every other file left alone", f"{path} was {fate}")
+    _require_lines_kept(disk.files_before, now)
 
 
 def _no_litter(disk: Disk) -> None:
     """No new file looks like a temporary one, by its name or by being the manifest's copy."""
     now = disk.files()
     own = store.manifest_path(disk.task.id)
+    manifest = now.get(own, disk.bytes_before)
     for path in sorted(now.keys() - disk.files_before.keys() - {own}):
-        if _TEMPORARY_NAME.search(path) or now[path] == now.get(own):
-            raise Mismatch("no temporary file left behind", path)
+        is_named_so = _TEMPORARY_NAME.search(path) and not path.endswith("/.gitignore")
+        if is_named_so or now[path] == manifest:
+            raise Mismatch("no temporary file or copy of the manifest left behind", path)
 
 
 def _harmless_temp_name(disk: Disk) -> None:
@@ -244,11 +184,17 @@ def _nothing_else_ignored(disk: Disk) -> None:
 
 
 def _earlier_ignore_lines(disk: Disk) -> None:
-    """Every line that the ignore file had is still a line of it."""
-    now = disk.files().get(IGNORE_FILE, b"").splitlines()
-    for line in disk.files_before[IGNORE_FILE].splitlines():
-        if line and line not in now:
-            raise Mismatch(f"the line {shown(line.decode())} kept in {IGNORE_FILE}", "it is gone")
+    """Every line that the ignore file had is still a line of it, in the same order."""
+    _require_lines_kept(disk.files_before, disk.files())
+
+
+def _require_lines_kept(before: Mapping[str, bytes], now: Mapping[str, bytes]) -> None:
+    # To git the order matters: the last pattern that matches decides.
+    remaining = iter(now.get(IGNORE_FILE, b"").splitlines())
+    for line in before.get(IGNORE_FILE, b"").splitlines():
+        if line and line not in remaining:
+            text = shown(line.decode(errors="replace"))
+            raise Mismatch(f"the line {text} kept in {IGNORE_FILE}", "it is gone, or has moved")
 
 
 def _same_ignore(disk: Disk) -> None:
