@@ -1,0 +1,66 @@
+"""How a fault of the ship profile is declared: as a change to the plain implementation."""
+
+import re
+from typing import NamedTuple
+
+from tests.matrix.ship_plain import Plain
+
+# By ruling: the criteria whose cases may catch its faults, and the ops that those faults offer.
+# They offer no more, as the suite must catch them in an implementation that has no others.
+RULINGS = {
+    "M1 M2 M3": ("ac1", "validate"),
+    "M4 M5": ("ac1 ac3", "resume"),
+    "W1 W2 W3 W4": ("ac2", "record"),
+    "R1 R2 R4 R5 R6 R7 R10": ("ac3", "resume"),
+    "R3": ("ac4", "resume"),
+    "R8": ("ac3", "resume record"),
+    "R9": ("ac3 ac4", "resume"),
+    "Q1 Q2 Q3 Q4 Q5": ("ac5", "select"),
+    "I1 I2 I3": ("ac6", "install"),
+    "T1 T2": ("ac7", "finish"),
+    "G1 G2 G3": ("ac8", "resume"),
+}
+RULINGS = {ruling: row for group, row in RULINGS.items() for ruling in group.split()}
+SHOULDS = frozenset(("M5", "W4", "R5", "R9", "R10", "Q4", "Q5", "I3"))
+
+
+class Fault(NamedTuple):
+    ruling: str
+    level: str
+    criteria: tuple[str, ...]
+    offered: tuple[str, ...]
+    implementation: type[Plain]
+
+
+FAULTS: dict[str, Fault] = {}
+
+
+def fault(ruling, *, each=(None,), ops=None, criteria=None, level=None):
+    """Declares the decorated subclass of `Plain` a fault: one for `each` value, as `self.it`.
+
+    `ops` may name that value as `{it}`. `level` marks a `should` corner of a `must` ruling.
+    """
+    usual_criteria, usual_ops = RULINGS[ruling]
+
+    def declare(faulty):
+        words = re.sub(r"(?<=.)(?=[A-Z])", "-", faulty.__name__).lower()
+        for label, it in each.items() if isinstance(each, dict) else zip(each, each, strict=True):
+            name = f"{ruling}/{words}" + ("" if label is None else f"/{label}")
+            assert name not in FAULTS, name
+            FAULTS[name] = Fault(
+                ruling,
+                level or ("should" if ruling in SHOULDS else "must"),
+                tuple((criteria or usual_criteria).split()),
+                tuple((ops or usual_ops).format(it=it).split()),
+                type(faulty.__name__, (faulty,), {"it": staticmethod(it)}),
+            )
+        return faulty
+
+    return declare
+
+
+def faults(ruling, attribute, replacements, **options):
+    """Declares a fault for each named replacement of one attribute of `Plain`."""
+    assert hasattr(Plain, attribute), attribute
+    for name, replacement in replacements.items():
+        fault(ruling, **options)(type(name, (Plain,), {attribute: replacement}))
