@@ -233,6 +233,15 @@ def test_the_ignore_rules_of_an_enclosing_repo_count(project):
     assert found(project) == {}
 
 
+def test_ignore_rules_are_not_run_where_git_is_not_used(project):
+    (project.root / ".gitignore").unlink()
+    project.add_overlay()
+    assert set(found(project)) == {"dev-flow/profile/something-to-judge"}
+    project.add_task()
+    assert found(project) == {}
+    assert "dev-flow/git/local-files-are-ignored" in not_run(project)
+
+
 def test_a_repo_that_ignores_the_whole_target_has_no_say(project):
     project.add_profile()
     (project.root.parent / ".gitignore").write_text("repo/\n")

@@ -2,7 +2,7 @@
 
 from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Target
 from pytest_shipmanifest.documents.schema import Fault
-from pytest_shipmanifest.profiles.devflow import locations, portability, receipts
+from pytest_shipmanifest.profiles.devflow import locations, portability, receipts, sharing
 from pytest_shipmanifest.profiles.devflow.document import Document
 from pytest_shipmanifest.profiles.devflow.reading import each_profile
 
@@ -14,8 +14,10 @@ _RESTORE = "restore the approved file, or approve the change through `$dev-flow 
 @PROFILE.check("something-to-judge", clause="ADR 0027")
 def something_to_judge(target: Target) -> Findings:
     """The repo has a shared profile, an overlay, an INIT state or a task state."""
-    if not locations.find(target.root, (*locations.PROFILES, *locations.LOCAL)):
-        message = f"there is no {' or '.join(locations.PROFILES)}, and no local state"
+    # Of an overlay or an INIT state, only its place in git can be judged.
+    local = locations.LOCAL if sharing.uses_git(target.root) else locations.TASK_STATES
+    if not locations.find(target.root, (*locations.PROFILES, *local)):
+        message = f"there is no {' or '.join(locations.PROFILES)}, and no local state to judge"
         mend = "run `$dev-flow init`, or point --ship-target at the repo that uses dev-flow"
         yield Finding(message, mend=mend, excusable=False)
 

@@ -8,6 +8,14 @@ from pytest_shipmanifest.checks import ignoring
 from pytest_shipmanifest.checks.api import Finding, Findings, NotRun
 from pytest_shipmanifest.profiles.devflow.locations import LAYOUTS, LOCAL, PROFILES, example, find
 
+_IGNORE_FILES = (".gitignore", ".codex/.gitignore", ".forgix/.gitignore")
+
+
+def uses_git(root: Path) -> bool:
+    """An export has no `.git`, but its ignore rules still say what a clone would hide."""
+    top = _top_of_ignore_rules(root.resolve())
+    return (top / ".git").exists() or bool(find(root, _IGNORE_FILES))
+
 
 def ignored_profiles(root: Path) -> Findings:
     """A profile that is not added yet is no fault, and neither is one that was added by force."""
@@ -24,6 +32,8 @@ def unignored_local_files(root: Path) -> Findings:
     paths = find(root, LOCAL)
     if not paths:
         raise NotRun("the repo has no overlay, INIT state or task state")
+    if not uses_git(root):
+        raise NotRun("the folder is in no git repo, and has no .gitignore")
     for path in sorted(_offered_by_git(root, paths)):
         mend = "add it, or its folder, to a .gitignore that is committed"
         yield Finding("git does not ignore this local file", path, mend=mend)
@@ -41,7 +51,7 @@ def missing_ignore_rules(root: Path) -> Findings:
     layouts = [layout for layout in LAYOUTS.values() if find(root, [layout.profile])]
     if not layouts:
         raise NotRun("the repo has no shared profile to tell which names it uses")
-    ignore_files = find(root, (".gitignore", ".codex/.gitignore", ".forgix/.gitignore"))
+    ignore_files = find(root, _IGNORE_FILES)
     if not ignore_files:
         raise NotRun("the repo has no .gitignore")
     to_come = {example(p, "task-1"): p for p in layouts[-1].local if not find(root, [p])}
