@@ -5,6 +5,7 @@ import shutil
 
 import jsonschema
 import pytest
+import yaml
 
 from pytest_shipmanifest.checks.api import NotRun
 from pytest_shipmanifest.documents import frontmatter, packaged
@@ -15,6 +16,7 @@ from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
 from tests.support import PROJECT, commit_all, findings, git, judge, run_suite
 
 T01, T02, T03 = (f"2026-01-15-001-T0{number}" for number in (1, 2, 3))
+BODIES = "arreio/artifacts/bodies-are-valid"
 KINDS = {"input": INPUT, "manifest": MANIFEST, "plan": PLAN, "log": LOG}
 
 
@@ -68,6 +70,51 @@ def test_a_fenced_list_under_a_header_is_judged(work):
     work.build(3, artifacts="prose")
     work.replace("plan", "# Prepare", f"## Execution List\n```yaml\nserial: [{T02}, {T01}]\n```")
     assert list(findings(work.root, "arreio")) == ["arreio/plans/dependencies-run-first"]
+
+
+def fence_body(work, name, without=(), prose="", blocks=1):
+    """Move an artifact's sections from its frontmatter to fenced blocks."""
+    fields = yaml.safe_load(frontmatter.split(work.path(name).read_text()).header)
+    sections = [key for key in KINDS[name].part("body")["properties"] if key in fields]
+    body = [yaml.safe_dump({key: fields.pop(key)}) for key in sections]
+    body = [text for text in body if text.partition(":")[0] not in without]
+    fences = "".join(f"```yaml\n{''.join(body[n::blocks])}```\n" for n in range(blocks))
+    work.path(name).write_text(f"---\n{yaml.safe_dump(fields)}---\n{fences}\n{prose}\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "section", "blocks"),
+    [
+        ("manifest", "related-learnings", 1),
+        ("plan", "retry-limit", 3),
+        ("plan", "execution-list", 1),
+        ("log", "aggregators", 2),
+    ],
+)
+def test_a_fenced_body_gives_or_tells_every_section(work, name, section, blocks):
+    fence_body(work, name, [section], "## Remarks", blocks)
+    assert [f.about for f in findings(work.root, "arreio")[BODIES]] == [section]
+    work.replace(name, "Remarks", section.replace("-", " ").title())
+    assert findings(work.root, "arreio") == {}
+    assert BODIES in not_run(work.root)
+
+
+def test_a_broken_block_beside_a_yaml_list_is_no_illustration(work):
+    fence_body(work, "log", ["aggregators"], "## Aggregators\n```yaml\naggregators: [3\n```")
+    assert list(findings(work.root, "arreio")) == ["arreio/artifacts/files-are-readable"]
+
+
+def test_a_header_may_hold_the_list_and_leave_the_rest_to_prose(work):
+    work.build(2, artifacts="prose").set("plan", "execution-list", [T01, T02])
+    told = "Test environment, baseline, applicable gates and retry limit are as usual."
+    work.replace("plan", "# Prepare", f"{told}\n\n# Prepare")
+    assert [f.about for f in findings(work.root, "arreio")[BODIES]] == ["policy"]
+
+
+def test_what_a_quoted_input_leaves_out_is_not_run(work):
+    work.replace("manifest", "# Triage", "```yaml\ntype: work-input\n```\n# Triage")
+    assert findings(work.root, "arreio") == {}
+    assert "arreio/artifacts/headers-are-valid" in not_run(work.root)
 
 
 def lettered(work):
@@ -128,7 +175,7 @@ HEALTHY = [
     lambda work: work.build(["completed", "in-progress", "not-started"]),
     lambda work: work.replace("index", "plan-id:", "title: a: b\nplan-id:"),
     lambda work: work.replace("index", "\n---\n", "\n"),
-    lambda work: work.set("T02", "files.test", "tests/one.py").set("T02", "dependencies", "T01"),
+    lambda work: work.set("T02", "files.test", "tests/one.py").set("T02", "dependencies", T01),
     lambda work: work.set("plan", "execution-list", {"serial": [T01, T02, T03], "parallel": None}),
     lambda work: work.build(mode="inline").set("manifest", "tasks.0.risk", "high"),
     lambda work: work.set("plan", "policy.skip", "in other words"),

@@ -1,5 +1,6 @@
 """A one-fault copy of a healthy work folder for each rule, and where it must be reported."""
 
+import re
 import shutil
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
 from tests.support import commit_all, findings
 
-T01, T02, T03, T04, T09 = (f"2026-01-15-001-T0{number}" for number in (1, 2, 3, 4, 9))
+WORK = "2026-01-15-001"
+T01, T02, T03, T04, T09 = (f"{WORK}-T0{number}" for number in (1, 2, 3, 4, 9))
 
 STARTS = {
     "run": {},
@@ -52,6 +54,10 @@ def both(*edits):
 
 def append(name, text):
     return lambda work: work.path(name).write_text(work.path(name).read_text() + text)
+
+
+def cut(name, pattern):
+    return lambda work: work.path(name).write_text(re.sub(pattern, "", work.path(name).read_text()))
 
 
 def copy_t01(work):
@@ -101,6 +107,7 @@ def in_field(check, start, name, field, value, *also):
     return Fault(check, start, put(name, field, value), name, on_line, also)
 
 
+MISTYPED_INPUT = f"```yaml\ntype: request\nsource: user\nstatus: complete\nplan-id: {WORK}\n```\n"
 SECOND_BOX = "- [x] And it logs\n"
 IN_PROGRESS = "logs/logged-tasks-are-not-in-progress"
 GATE_TRACES = "logs/gate-traces-fit-outcomes"
@@ -130,6 +137,8 @@ FAULTS = [
     Fault("tasks/one-criterion", "bare", append("T02", "\n## Acceptance Criterion (2)\n\nMore.\n"),
           "T02", "(2)"),
     Fault("tasks/one-criterion", "bare", swap("T02", "- [x] ", ""), "T02", "Acceptance Criteria"),
+    Fault("tasks/one-criterion", "bare", swap("T02", "Acceptance Criterion", "Goal"), "T02", "---"),
+    Fault("tasks/one-criterion", "bare", cut("T02", r"(?<=Criterion\n)[^#]*"), "T02", "Criterion"),
     in_field("tasks/one-test", "bare", "T02", "files.test", []),
     in_field("tasks/one-test", "bare", "T02", "files.test", ["a.py", "b.py"]),
     Fault("tasks/one-test", "bare", drop("T02", "files.test"), "T02", "files:"),
@@ -139,6 +148,7 @@ FAULTS = [
     Fault("tasks/stopped-tasks-give-a-reason", "bare", drop("T03", "reason"), "T03", "status:"),
     Fault("tasks/stopped-tasks-give-a-reason", "bare", put("T04", "reason", " "), "T04", "status:"),
     in_field("tasks/template-is-filled-in", "bare", "T02", "priority", "urgent"),
+    in_field("tasks/template-is-filled-in", "bare", "T02", "unit", "second"),
 
     Fault("index/rows-match-files", "bare", delete("index"), "index", None),
     Fault("index/rows-match-files", "bare", delete("T04"), "index", "T04"),
@@ -155,6 +165,8 @@ FAULTS = [
           "index", "T03"),
 
     Fault("dependencies/exist", "bare", put("T03", "dependencies", [T01, T09]), "T03", T09),
+    Fault("dependencies/exist", "bare", put("T02", "dependencies", ["T01"]), "T02", "T01"),
+    Fault("dependencies/exist", "bare", swap("T02", "dependencies:", "depends-on:"), "T02", "---"),
     in_field("dependencies/have-no-cycle", "bare", "T01", "dependencies", [T02]),
     in_field("dependencies/have-no-cycle", "bare", "T03", "dependencies", [T03]),
     Fault("dependencies/were-met", "bare",
@@ -165,6 +177,8 @@ FAULTS = [
     Fault("artifacts/files-are-readable", "prose", swap("plan", "smart", "[smart"),
           "plan", "[smart"),
     Fault("artifacts/files-are-readable", "prose", fenced("Rows", "results: [a"), "log", "[a"),
+    Fault("artifacts/headers-are-valid", "prose", append("manifest", MISTYPED_INPUT),
+          "manifest", "type: request"),
     header("input", "source", "chat"),
     header("input", "timestamp", "2026-02-30T10:00:00Z"),
     header("manifest", "status", "draft"),
@@ -222,6 +236,9 @@ FAULTS = [
     Fault(IN_ORDER, "planned", put("manifest", "tasks.1.dependencies", [T03]), "manifest", T03,
           ("plans/dependencies-run-first",)),
     Fault(IN_ORDER, "run", put("manifest", "tasks.1.dependencies", [T09]), "manifest", T09),
+    Fault("manifests/tasks-belong-to-the-work", "planned",
+          both(delete("plan"), put("manifest", "tasks.2.id", "2026-01-14-001-T03")),
+          "manifest", "2026-01-14", ("manifests/tasks-have-files",)),
     Fault("manifests/tasks-have-files", "run",
           both(delete("T04"), swap("index", "- [ ] T04", "")), "manifest", T04),
     in_field("manifests/readiness-is-right", "run", "manifest", "tasks.1.ready", True),
@@ -240,6 +257,8 @@ FAULTS = [
           "manifest", T02),
 
     in_field("plans/list-fits-the-mode", "waves", "plan", "execution-list", [T01, T02, T03, T04]),
+    Fault("plans/list-fits-the-mode", "run",
+          put("plan", "execution-list", {"parallel": [T01, T02, T03, T04]}), "plan", "parallel:"),
     in_field("plans/list-fits-the-mode", "planned", "plan", "execution-list", [],
              "plans/list-matches-the-manifest"),
     in_field("plans/list-matches-the-manifest", "planned", "plan", "execution-list", [T02, T03]),

@@ -36,7 +36,9 @@ def files_are_readable(target: Target) -> Findings:
 def headers_are_valid(artifact: Artifact) -> Findings:
     """An artifact's ids, branch, modes and status fit its schema."""
     for fault in artifact.header_faults:
-        if not (artifact.quoted_in and fault.problem == MISSING):  # a quotation may be abridged
+        if artifact.quoted_in and fault.problem == MISSING:
+            yield NotRun(f"the quoted Work Input leaves out `{fault.path[0]}`", artifact.path)
+        else:
             yield artifact.finding(fault.path, str(fault), "correct the field")
 
 
@@ -44,11 +46,12 @@ def headers_are_valid(artifact: Artifact) -> Findings:
 @each(INPUT, MANIFEST, PLAN, LOG)
 def bodies_are_valid(artifact: Artifact) -> Findings:
     """An artifact whose list is YAML fits its schema in full."""
-    main_list = artifact.kind.main_list
-    if not (artifact.all_yaml or isinstance(artifact.get(main_list), list | dict)):
+    if artifact.kind.main_list in artifact.in_prose:
         raise NotRun(f"the {artifact.kind.title} is written in prose")
     for fault in artifact.body_faults:
-        if artifact.all_yaml or fault.path[0] in artifact.fields:
+        if (name := fault.path[0]) in artifact.in_prose:
+            yield NotRun(f"the {artifact.kind.title}'s `{name}` is not YAML", artifact.path)
+        else:
             yield artifact.finding(fault.path, str(fault), "correct the field")
 
 

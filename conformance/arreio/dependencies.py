@@ -13,12 +13,16 @@ DEPENDENCIES = Criterion("dependencies", "", "arreio/dependencies")
 
 @DEPENDENCIES.check("exist", clause="Work Manifest")
 def exist(target: Target) -> Findings:
-    """Every dependency is a task."""
+    """A task lists its dependencies, each by the full id of a task."""
+    mend = "list each dependency by its full id, or write `dependencies: []`"
     for task in readable_tasks(target):
+        if "dependencies" not in task.fields:  # a misspelt key would hide them all
+            yield task.finding("dependencies", "`dependencies` is missing", mend)
         for other, line in task.dependencies.items():
             if other not in work_of(target).by_id:
-                mend = "list each dependency by its full id, or write `dependencies: []`"
-                yield Finding(f"the dependency {other} is not a task", task.path, line, mend, other)
+                yield Finding(
+                    f"the dependency {other} is no task's id", task.path, line, mend, other
+                )
 
 
 @DEPENDENCIES.check("have-no-cycle", clause="Work Manifest")

@@ -37,6 +37,18 @@ def tasks_are_in_dependency_order(manifest: Artifact) -> Findings:
         earlier.add(task["id"])
 
 
+@MANIFESTS.check("tasks-belong-to-the-work", clause="Work Manifest")
+@each(MANIFEST)
+def tasks_belong_to_the_work(manifest: Artifact) -> Findings:
+    """Each task's id starts with the work-id, unless it is the upstream of a task-file run."""
+    work_id, tasks = manifest.section("work-id"), manifest.section("tasks")
+    expanded = manifest.get("dependency-warning") == WITH_UPSTREAM
+    for position, task in list(enumerate(tasks))[-1 if expanded else 0 :]:
+        if not task["id"].startswith(work_id):
+            message = f"{task['id']} is no task of {work_id}"
+            yield manifest.finding(("tasks", position, "id"), message, "correct either id")
+
+
 @MANIFESTS.check("tasks-have-files", clause="Work Manifest", level="should")
 @each(MANIFEST)
 def tasks_have_files(manifest: Artifact) -> Findings:

@@ -27,6 +27,9 @@ def list_fits_the_mode(plan: Artifact) -> Findings:
     if any(entry.in_wave != (mode == "parallel") for entry in entries):
         mend = "group it in waves" if mode == "parallel" else "write a flat list"
         yield plan.finding(_LIST, f"the list's form does not fit the {mode} mode", mend)
+    elif key := _other_mode(entries, mode):
+        message = f"the list is for the {key} mode, and the plan's is {mode}"
+        yield plan.finding((*_LIST, key), message, f"list the tasks under `{mode}`")
     if not entries and plan.get("work-state") != "nothing-ready":
         yield plan.finding(_LIST, "the list is empty", "list the tasks, or say nothing-ready")
 
@@ -120,6 +123,12 @@ def skipping_upstream_was_chosen(plan: Artifact) -> Findings:
     elif skipped != (plan.source().section("dependency-warning") == WITHOUT_UPSTREAM):
         message = "it contradicts the manifest's dependency-warning"
         yield plan.finding(where, message, "record the choice that the user made")
+
+
+def _other_mode(entries: list[lists.Entry], mode: str) -> str | None:
+    """The mode that the list is keyed by, if it is not this one."""
+    keys = (part for entry in entries for part in entry.where[1:] if isinstance(part, str))
+    return next((key for key in keys if key != "waves" and mode not in key), None)
 
 
 def _dependencies(plan: Artifact, task_ids: list[str]) -> dict[str, list[str]]:

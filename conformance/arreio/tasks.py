@@ -61,7 +61,7 @@ def statuses_are_known(task: Task) -> Findings:
 @TASKS.check("one-criterion", clause="Core Invariants")
 @each_task
 def one_criterion(task: Task) -> Findings:
-    """A task has exactly one acceptance criterion, as a checkbox."""
+    """A task has exactly one acceptance criterion, stated in prose and as a checkbox."""
     extra = [box.line for box in task.boxes[1:]] or task.statements[1:]
     if extra:
         message = f"the task has {len(extra) + 1} acceptance criteria"
@@ -71,6 +71,9 @@ def one_criterion(task: Task) -> Findings:
         yield Finding(
             "the task has no criterion to tick", task.path, task.checklist_line or 1, mend
         )
+    elif not task.is_stated:
+        line, mend = min(task.statements, default=1), "state it under `## Acceptance Criterion`"
+        yield Finding("the task does not state its criterion", task.path, line, mend, "criterion")
 
 
 @TASKS.check("one-test", clause="Core Invariants")
@@ -118,12 +121,8 @@ def stopped_tasks_give_a_reason(task: Task) -> Findings:
 @TASKS.check("template-is-filled-in", clause="Work Manifest", level="should")
 @each_task
 def template_is_filled_in(task: Task) -> Findings:
-    """A task has a unit, a priority, a dependency list and its criterion in prose."""
-    for name in ("unit", "dependencies"):
-        if name not in task.fields:
-            yield task.finding(name, f"`{name}` is missing", "add it to the frontmatter")
+    """A task has a unit and a priority."""
+    if not re.match(r"U\d", str(unit := task.fields.get("unit"))):
+        yield task.finding("unit", f"the unit is {shown(unit)}", "name one such as U1 or U2a")
     if (priority := task.fields.get("priority")) not in PRIORITIES:
         yield task.finding("priority", f"the priority is {shown(priority)}", "use P0, P1 or P2")
-    if not task.statements:
-        message = "there is no `## Acceptance Criterion` section"
-        yield Finding(message, task.path, 1, "state the criterion there", "criterion")

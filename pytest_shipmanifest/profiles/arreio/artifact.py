@@ -25,6 +25,10 @@ class Kind(NamedTuple):
     def schema_name(self) -> str:
         return "arreio-" + self.title.lower().replace(" ", "-")
 
+    @property
+    def required_sections(self) -> set[str]:
+        return set(self.part("body")["required"])
+
     def part(self, name: Literal["header", "body"]) -> schema.Schema:
         part: schema.Schema = packaged.schema(self.schema_name)["$defs"][name]
         return part
@@ -43,7 +47,7 @@ class Artifact:
     work: Work
     fields: yamltext.Mapping = field(default_factory=yamltext.Mapping)
     blocks: list[markdown.Block] = field(default_factory=list)
-    all_yaml: bool = False  # written as the template is, so no section may be absent
+    in_prose: set[str] = field(default_factory=set)  # required sections that need not be YAML
     problem: Unreadable | None = None
     upstream: "Artifact | None" = None  # a log's plan, or a plan's manifest
     quoted_in: "Artifact | None" = None  # the manifest that holds a Work Input

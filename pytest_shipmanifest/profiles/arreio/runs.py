@@ -82,7 +82,7 @@ def _read(target: Target, path: Path) -> Artifact | None:
     artifact = Artifact(kind or INPUT, path.relative_to(target.root).as_posix(), work_of(target))
     try:
         text = files.read_text(path)
-        kind = kind or (INPUT if artifactfile.INPUT_MARK.search(text) else None)
+        kind = kind or (INPUT if artifactfile.is_input(text) else None)
         if kind:
             artifactfile.fill(artifact, text)
     except Unreadable as problem:

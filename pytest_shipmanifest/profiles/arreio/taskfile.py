@@ -33,6 +33,7 @@ class Task:
     path: str
     fields: yamltext.Mapping = field(default_factory=yamltext.Mapping)
     statements: list[int] = field(default_factory=list)  # lines of `Acceptance Criterion` headings
+    is_stated: bool = False  # something stands under such a heading
     checklist_line: int | None = None
     boxes: list[Checkbox] = field(default_factory=list)
     problem: Unreadable | None = None
@@ -59,12 +60,11 @@ class Task:
 
     @property
     def dependencies(self) -> dict[str, int | None]:
-        """The full id of each, with its line. A bare label means a task of the same folder."""
-        found = {}
-        for position, name in enumerate(map(str, listed(self.fields.get("dependencies")))):
-            full = f"{self.work_id}-{name}" if re.fullmatch(LABEL, name) else name
-            found[full] = yamltext.line_of(self.fields, "dependencies", position)
-        return found
+        """The id of each, with its line."""
+        return {
+            str(name): yamltext.line_of(self.fields, "dependencies", position)
+            for position, name in enumerate(listed(self.fields.get("dependencies")))
+        }
 
     def files(self, role: str) -> list[Any]:
         """The entries of `files.create`, `files.modify` or `files.test`."""
@@ -92,6 +92,7 @@ def parse_task(path: str, text: str) -> Task:
     boxes: dict[str, list[Checkbox]] = {"criterion": [], "criteria": []}
     for block in markdown.blocks(text):
         sections = [found[1].lower() for h in block.headings if (found := _ACCEPTANCE.fullmatch(h))]
+        task.is_stated |= sections[-1:] == ["criterion"] and block.kind != "heading"
         if sections and (box := _checkbox(block)):
             boxes[sections[-1]].append(box)
         elif block.kind == "heading" and _ACCEPTANCE.fullmatch(block.text):
