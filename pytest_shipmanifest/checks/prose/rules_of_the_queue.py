@@ -7,6 +7,7 @@ from pytest_shipmanifest.documents.passage import (
     Passage,
     Test,
     allows,
+    denies,
     in_order,
     loosens,
     mentions,
