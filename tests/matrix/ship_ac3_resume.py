@@ -25,6 +25,13 @@ faults("R1", "on_no_manifest", {
 })  # fmt: skip
 
 
+@fault("R1", each={"count": {"routed_back_count": 1}, "pin": {"task_sha256": "0" * 64}})
+class CreatesAManifestWithAWrong(Plain):
+    def on_no_manifest(self):
+        self.store(self.new_manifest() | self.it)
+        return self.run_at(1)
+
+
 @fault("R1", each={"any": "*.ship.json", "longer-id": "{}*.ship.json"})
 class TakesTheManifestOfAnotherTask(Plain):
     def path_to_read(self):
@@ -87,6 +94,7 @@ class CrashesOnANullHitl(Plain):
         return super().errors(manifest)
 
 
+@fault("R2", each={"deep-nesting": RecursionError}, level="should")
 @fault("R2", each={"bad-json": json.JSONDecodeError, "bad-utf-8": UnicodeError})
 class CrashesOn(Plain):
     def load(self):

@@ -104,6 +104,14 @@ def _no_progress(disk: Disk) -> None:
         require(f"for step {step['index']},", step, {"status": "pending"})
 
 
+def _new_manifest_or_none(disk: Disk) -> None:
+    """If there is a manifest, it has fresh pins, no progress and a count of 0."""
+    if disk.task.manifest_path.exists():
+        _fresh_pins(disk)
+        _no_progress(disk)
+        require("in the manifest,", disk.after, {"routed_back_count": 0})
+
+
 def _what_was_sent(disk: Disk) -> None:
     """The manifest holds the contract's fields as `save` was given them, bar `updated_at`."""
     sent = disk.request["manifest"]
@@ -213,7 +221,7 @@ CONDITIONS: dict[str, Callable[[Disk], None]] = {
         *(_a_manifest, _same_manifest, _no_manifest, _what_was_sent, _the_step, _earlier_steps),
         *(_every_index, _the_pins, _fresh_pins, _the_count, _no_progress, _other_files, _no_litter),
         *(_harmless_temp_name, _manifests_ignored, _temp_files_ignored, _nothing_else_ignored),
-        *(_earlier_ignore_lines, _same_ignore),
+        *(_earlier_ignore_lines, _same_ignore, _new_manifest_or_none),
     )
 }
 
