@@ -13,6 +13,11 @@ from tests.matrix.ship_plain_runs import NEEDS_HUMAN, TASK_STATUSES, with_status
 
 OVERLOOKABLE = ("task_id", "current_step", "hitl", "hitl.gate")
 GUARDED = [f for f, kind in KINDS.items() if kind != "timestamp" and f not in OVERLOOKABLE]
+TIDYINGS = {
+    "line-endings": lambda data: data.replace(b"\r\n", b"\n"),
+    "trailing-space": lambda data: data.rstrip() + b"\n",
+    "a-byte-order-mark": lambda data: data.removeprefix(b"\xef\xbb\xbf"),
+}
 
 faults("R1", "on_no_manifest", {
     "needs-a-human-to-begin": lambda self: NEEDS_HUMAN,
@@ -149,14 +154,7 @@ faults("R4", "task_changed", {
 })  # fmt: skip
 
 
-@fault(
-    "R4",
-    each={
-        "line-endings": lambda data: data.replace(b"\r\n", b"\n"),
-        "trailing-space": lambda data: data.rstrip() + b"\n",
-        "a-byte-order-mark": lambda data: data.removeprefix(b"\xef\xbb\xbf"),
-    },
-)
+@fault("R4", each=TIDYINGS)
 class OverlooksATaskChangeIn(Plain):
     def task_changed(self, pin):
         return super().task_changed(pin) and sha256(self.it(self.task_bytes())) != pin
@@ -247,14 +245,7 @@ class TrustsAnArtefactThatIs(Plain):
         return not self.it(self.root / entry["artefact_path"], entry) and super().is_stale(entry)
 
 
-@fault(
-    "R6",
-    each={
-        "line-endings": lambda data: data.replace(b"\r\n", b"\n"),
-        "trailing-space": lambda data: data.rstrip() + b"\n",
-        "a-byte-order-mark": lambda data: data.removeprefix(b"\xef\xbb\xbf"),
-    },
-)
+@fault("R6", each=TIDYINGS)
 class OverlooksAChangeIn(Plain):
     def is_stale(self, entry):
         if not super().is_stale(entry):
