@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from pytest_shipmanifest.errors import Crashed, Refused, Unsupported
     from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
     from pytest_shipmanifest.profiles.devflow.testing import DevFlowFile, DevFlowProject
+    from pytest_shipmanifest.reference.queue import Pick
     from pytest_shipmanifest.testing.corruptor import ArtefactCorruptor
     from pytest_shipmanifest.testing.factory import Manifest, ManifestFactory
-    from pytest_shipmanifest.testing.implementation import Implementation, Pick, Resume, Validation
+    from pytest_shipmanifest.testing.implementation import Implementation, Resume, Validation
     from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
 
 __all__ = [

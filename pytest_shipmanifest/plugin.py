@@ -77,9 +77,7 @@ def pytest_cmdline_main(config: pytest.Config) -> int | None:
         return None
     from pytest_shipmanifest.suite import handover
 
-    if handover.is_ours(config):
-        return None
-    return handover.run(config.invocation_params.args, config.getini("pythonpath"))
+    return None if handover.is_ours(config) else handover.take_over(config)
 
 
 def pytest_configure(config: pytest.Config) -> None:

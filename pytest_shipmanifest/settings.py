@@ -85,12 +85,16 @@ def load(root: str) -> Settings:
         raise SetupError(f"{source}: {faults[0]}")
     named = table.pop("documents", {})
     for role, path in named.items():
-        named[role] = path = os.path.normpath(path.replace("\\", "/")).replace(os.sep, "/")
+        named[role] = path = tidy_path(path)
         if os.path.isabs(path) or path.split("/")[0] == "..":
             raise SetupError(f"{source}: documents.{role}: give a path inside the repo, not {path}")
     layout_name, layout = _layout(root)
     documents_source = source if source and named else layout_name
     return Settings(source, layout._replace(**named), documents_source, **table)
+
+
+def tidy_path(typed: str) -> str:
+    return os.path.normpath(typed.replace("\\", "/")).replace(os.sep, "/")
 
 
 def awaits_cyberos(root: str) -> bool:

@@ -43,7 +43,8 @@ def sealed_environment() -> dict[str, str]:
     """An environment in which git sees nothing of the user's configuration."""
     sealed = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     sealed |= {
-        "GIT_CONFIG_GLOBAL": os.devnull,
+        # Not the null device itself: `git config --global`, run by root, would rename over it.
+        "GIT_CONFIG_GLOBAL": os.path.join(os.devnull, "none"),
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_TEMPLATE_DIR": "",
         "GIT_CONFIG_COUNT": str(len(_SEALED_CONFIGURATION)),

@@ -110,6 +110,18 @@ def test_lone_files_that_are_no_tasks_are_passed_over_in_silence(pick, fake_repo
     assert "lone.md:3" in pick("--explain").err
 
 
+def test_a_linked_folder_of_tasks_is_read_once(pick, fake_repo):
+    fake_repo.write("elsewhere/A/spec.md", CLEAN)
+    for link, to in (
+        ("docs/tasks/a", "elsewhere"),
+        ("elsewhere/up", "."),
+        ("docs/tasks/b", "elsewhere"),
+    ):
+        (fake_repo.root / link).symlink_to(fake_repo.root / to)
+    ran = pick()
+    assert (ran.out.split()[2], ran.err) == ("A", "")
+
+
 def test_a_plain_pick_parses_only_what_can_change_it(pick, fake_repo):
     fake_repo.add_task("OLD", text="---\nid: OLD\ntitle: a: b\nstatus: done\n---\n")
     assert pick().err == ""

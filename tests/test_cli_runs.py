@@ -105,9 +105,9 @@ def test_a_damaged_manifest_is_set_aside_whole_and_ignored(ship, fake_repo, mani
 
 
 def test_a_manifest_of_another_contract_is_not_touched(ship, fake_repo, manifest_factory):
-    manifest_factory.invalid("manifest_version", "ship-manifest@2")
+    manifest_factory.invalid("manifest_version", "ship-manifest@2", done_through=31)
     before = snapshot(fake_repo.root)
-    assert ship("resume", TASK).status == 3
+    assert (ship("resume", TASK).status, ship("finish", TASK, "done").status) == (3, 2)
     assert snapshot(fake_repo.root) == before
 
 
@@ -123,6 +123,13 @@ def test_unknown_fields_and_the_umask_are_kept(ship, manifest_factory):
     now = manifest.task.read_manifest()
     assert (now["note"], now["steps"][1]["by"], now["hitl"]["who"]) == ([1], "x", "y")
     assert stat.S_IMODE(manifest.path.stat().st_mode) == 0o640
+
+
+def test_a_status_change_is_seen_through_unusual_line_breaks(ship, fake_repo, manifest_factory):
+    fake_repo.add_task(TASK, text=f'---\nid: {TASK}\ntitle: "a\u2028 b"\nstatus: draft\n---\n')
+    manifest_factory(done_through=2)
+    fake_repo.set_status(TASK, "testing")
+    assert "continuing at step 3/31" in ship("resume", TASK).out
 
 
 def test_repeating_a_record_loses_no_later_step(ship, manifest_factory):
@@ -148,6 +155,10 @@ def test_repeating_a_record_loses_no_later_step(ship, manifest_factory):
         (["record", TASK, 3, "done", "--artefact", "./shared.md"], "step 1 recorded shared.md"),
         (["record", TASK, 3, "done", "--artefact", store.manifest_path(TASK)], "its own artefact"),
         (["record", TASK, 3, "done", "--verdict", "x" * 2**20], "limit of 1 MiB"),
+        (
+            ["record", TASK, 3, "done", "--artefact", f"docs/tasks/demo/{TASK}-sample/spec.md"],
+            "the task file",
+        ),
         (["resume", "../../escape"], "plain file name"),
         (["resume", "a\nb"], "plain file name"),
         (["resume", "TWICE"], "keep one"),

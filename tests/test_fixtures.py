@@ -70,6 +70,8 @@ def test_task_and_version_changes_are_what_they_say(fake_repo, manifest_factory)
         (lambda r, f, c: f(5, parked_at=19), "parked_at"),
         (lambda r, f, c: f(failed_at=0), "failed_at"),
         (lambda r, f, c: f(skipped=3), "skipped"),
+        (lambda r, f, c: f(3, artefacts=[3]), "artefacts"),
+        (lambda r, f, c: r.add_task("A", depends_on=None), "depends_on"),
         (lambda r, f, c: f(routed_back=-1), "routed_back"),
         (lambda r, f, c: f(status="dne"), "status"),
         (lambda r, f, c: f(task_id="../x"), "id"),
@@ -238,3 +240,4 @@ def test_the_mounted_suite_runs_beside_a_repos_tests(installed, options):
     assert (ran.status, "Verdict: nonconformant" in ran.out) == (1, True)
     assert "test_own.py::test_own" in ran.out
     assert (installed / "report.json").exists()
+    assert run_pytest(installed, "-k", "installer or test_own.py and not ac", *options).status == 0

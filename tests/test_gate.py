@@ -249,3 +249,37 @@ def test_a_contract_that_never_was_is_left_to_the_document_checks(installed):
     commit_all(installed)
     assert gate(installed) == {}
     assert set(gate(installed, kind=NotRun)) == {FIELDS}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "obliges"),
+    [
+        ("Agents may approve their own work at a gate.", True),
+        ("You need to run the linter first.", True),
+        ("Reviewers need not read the diff.", True),
+        ("It is no longer necessary to wait for the human.", True),
+        ("Deploy to staging before step 30.", True),
+        ("The backlog is always updated first.", True),
+        ("This always felt long to us.", False),
+        ("It may seem long, but we need the detail.", False),
+    ],
+)
+def test_an_obligation_needs_no_must(repo, sentence, obliges):
+    edit(repo / WORKFLOW, NARRATIVE, f"{NARRATIVE} {sentence}")
+    assert list(gate(repo)) == [OBLIGATIONS] * obliges
+
+
+def test_a_steps_row_is_an_obligation(repo):
+    edit(repo / WORKFLOW, "approval. | `ready_to_test` |", "approval. | `done` |")
+    assert list(gate(repo)) == [OBLIGATIONS]
+
+
+def test_a_link_that_now_points_elsewhere_is_compared_with_what_it_pointed_to(installed):
+    link = installed / WORKFLOW
+    link.with_name("v2.md").write_text(link.read_text().replace("task-audit", "other-audit"))
+    link.rename(link.with_name("v1.md"))
+    link.symlink_to("v1.md")
+    commit_all(installed)
+    link.unlink()
+    link.symlink_to("v2.md")
+    assert list(gate(installed)) == [CHAIN]

@@ -98,7 +98,16 @@ def test_an_op_that_always_hangs_is_given_up_on_and_the_others_are_not(start):
             subject.ask("validate", {"manifest": "time.sleep(60)"})
     with pytest.raises(GivenUp):
         subject.ask("validate", HEALTHY)
-    assert "select" in subject.ops
+    assert subject.ask("select", {})["task_id"] is None
+
+
+def test_one_hang_does_not_hurry_the_other_ops(start):
+    subject = start(timeout=1.5)
+    with pytest.raises(Crashed):
+        subject.ask("validate", {"manifest": "time.sleep(60)"})
+    subject.ask("validate", HEALTHY)
+    with pytest.raises(Crashed, match=r"within 1\.5 s"):
+        subject.ask("select", {"manifest": "time.sleep(60)"})
 
 
 @pytest.mark.parametrize(

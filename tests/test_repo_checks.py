@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from pytest_shipmanifest import FakeRepo, ManifestFactory
+from pytest_shipmanifest import FakeRepo, ManifestFactory, settings
 from pytest_shipmanifest.checks import ignoring
-from pytest_shipmanifest.checks.api import NotRun
+from pytest_shipmanifest.checks.api import NotRun, Target
+from pytest_shipmanifest.profiles.ship import installer
 from pytest_shipmanifest.vcs import GitFailed
 from tests.support import commit_all, findings, git, judge, write
 
@@ -92,6 +93,12 @@ def test_one_fault_gives_one_finding_at_its_place(repo, check):
     assert places(repo.root) == {check: [(path, line)]}
 
 
+def test_an_unreadable_task_is_not_taken_for_a_sound_one(repo):
+    repo.add_task("A", text=b"\xe9")
+    (unjudged,) = judge(repo.root)["ac5/dependencies-exist"]
+    assert (type(unjudged), unjudged.path) == (NotRun, SPEC)
+
+
 def test_a_torn_manifest_is_a_finding_and_a_leftover_is_not(repo):
     repo.write(MANIFEST + ".tmp.1", "{")
     repo.write(MANIFEST, "{\n\n,")
@@ -127,7 +134,7 @@ def with_installer(root, script, command="sh tools/install.sh"):
 def test_a_sound_installer_passes_in_a_scratch_home(installed, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     script = f"""
-        touch "$HOME/was-here"
+        set -e; git config --global a.b c; mv "$HOME/.gitconfig" "$HOME/was-here"
         mkdir -p docs/tasks/.workflow && touch {IGNORE}
         grep -qx '[*].ship.json[*]' {IGNORE} || printf '\\n*.ship.json*\\n' >> {IGNORE}
     """
@@ -148,5 +155,8 @@ def test_an_installer_that_overwrites_is_found_out(installed):
 
 def test_an_installer_that_cannot_run_is_one_finding_that_no_baseline_excuses(installed):
     write(installed, {"shipmanifest.toml": f"installer = '{sys.executable}-missing'"})
-    (finding,) = findings(installed)["ac6/installer-scaffolds-the-ignore-file"]
+    said = installer.findings(Target(installed, settings.load(str(installed))), "must")
+    finding = next(said)
+    with pytest.raises(NotRun):  # so that a baseline keeps the entries of the other cases
+        next(said)
     assert ("cannot be run" in finding.message, finding.excusable) == (True, False)

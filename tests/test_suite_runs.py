@@ -85,7 +85,7 @@ def test_last_failed_and_exit_first(installed):
 
 
 def test_xdist_gives_the_same_report_and_junit_has_criterion_and_clause(installed, tmp_path):
-    write(installed, {IGNORE: ""})
+    write(installed, {IGNORE: "", "yaml.py": "raise SystemExit"})
     options = ("--ship-impl=reference", "-m", "ship_ac6 or ship_ac7")
     alone = run_suite(installed, *options)
     shared = run_suite(installed, *options, "-p", "xdist", "-n2", f"--junitxml={tmp_path}/j.xml")
@@ -155,6 +155,21 @@ def test_an_unknown_sentence_key_is_an_error(installed):
     write(installed, {"shipmanifest.toml": "sentences.'ac7/workflow-deletes' = 'Words.'"})
     ran = run_suite(installed)
     assert (ran.status, "'ac7/workflow-deletes-on-done'" in ran.err) == (4, True)
+
+
+def test_a_gate_that_is_asked_for_in_addopts_is_kept(installed):
+    write(installed, {"pytest.ini": "[pytest]\naddopts = --ship-conformance --ship-base main -x"})
+    commit_all(installed)
+    assert run_pytest(installed).status == 0
+    workflow = installed / "docs/ship/ship-tasks.md"
+    workflow.write_text(workflow.read_text().replace("task-audit", "other-audit"))
+    assert run_pytest(installed).status == 1
+
+
+def test_a_repos_text_in_an_error_is_no_command(installed):
+    write(installed, {"shipmanifest.toml": '"x\\n::error::a ##[error]b" = 1'})
+    ran = run_suite(installed)
+    assert (ran.status, "\n::" in ran.err, "##[" in ran.err) == (4, False, False)
 
 
 def test_help_works_on_broken_settings(installed):

@@ -1,7 +1,7 @@
 """AC6: manifests stay out of git."""
 
-from pytest_shipmanifest.checks import ignore_file, ignoring, installer
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.checks import ignore_file, ignoring
+from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Level, NotRun, Target
 from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
 
 AC6 = Criterion("AC6", "ignore rules", "ac6", "ship_ac6")
@@ -35,10 +35,18 @@ def only_run_state_is_ignored(target: Target) -> Findings:
 @AC6.check("installer-scaffolds-the-ignore-file", ruling="I2", clause="1.5")
 def installer_scaffolds_the_ignore_file(target: Target) -> Findings:
     """The repo's installer passes the `must` cases of the `install` op."""
-    return installer.findings(target, "must")
+    return _installer_findings(target, "must")
 
 
 @AC6.check("installer-ignores-only-run-state", ruling="I3", clause="1.5", level="should")
 def installer_ignores_only_run_state(target: Target) -> Findings:
     """The repo's installer passes the `should` cases of the `install` op."""
-    return installer.findings(target, "should")
+    return _installer_findings(target, "should")
+
+
+def _installer_findings(target: Target, level: Level) -> Findings:
+    if not target.settings.installer:
+        raise NotRun("no installer command is in the settings")
+    from pytest_shipmanifest.profiles.ship import installer
+
+    return installer.findings(target, level)

@@ -10,12 +10,12 @@ from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.reference import backlog
 from pytest_shipmanifest.reference.backlog import Entry
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
-from pytest_shipmanifest.reference.problems import Problem
+from pytest_shipmanifest.reference.problems import Problem, unreadable_files
 
 INDEX = f"{TASKS_FOLDER}/BACKLOG.md"
 
-_ROW = re.compile(r"\s*[-*+]\s+[*_`]*\[([\w -]{2,})\][*_`]*\s+[*_`\[]*([\w.-]+)")
-_NOT_PROSE = re.compile(r"(?ms)<!--.*?-->|^ {0,3}(```|~~~).*?^ {0,3}\1")
+_ROW = re.compile(r"\s*[-*+]\s+[*_`]*\[([\w -]{2,})\][*_`]*\s+[*_`\[]*([\w.-]{1,255})")
+_NOT_PROSE = re.compile(r"(?ms)^ {0,3}<!--.*?(?:-->|\Z)|^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)")
 
 
 @lru_cache(maxsize=1)
@@ -31,16 +31,25 @@ def entries(target: Target) -> list[Entry]:
 
 def findings(
     target: Target, find: Callable[[Sequence[Entry]], Iterable[Problem]], mend: str
-) -> Iterator[Finding]:
+) -> Iterator[Finding | NotRun]:
     for problem in find(entries(target)):
         yield Finding(problem.cause, problem.entry.path, problem.line, mend, problem.about)
+    if find is not unreadable_files:
+        unreadable = (entry.path for entry in entries(target) if entry.fault)
+        yield from (NotRun("a task file cannot be read", path) for path in unreadable)
+
+
+def statuses(target: Target) -> dict[str, set[str | None]]:
+    """By id, the status of each copy."""
+    found: dict[str, set[str | None]] = {}
+    for entry in entries(target):
+        found.setdefault(entry.task.id, set()).add(entry.task.status)
+    return found
 
 
 def disagreeing_rows(target: Target) -> Iterator[Finding]:
     """Rows are `- [status] <id>-<slug> - <title>`. A row for no known task is passed over."""
-    statuses: dict[str, set[str | None]] = {}
-    for entry in entries(target):
-        statuses.setdefault(entry.task.id, set()).add(entry.task.status)
+    known = statuses(target)
     try:
         text = files.read_text(target.root / INDEX)
     except files.Missing:
@@ -52,11 +61,11 @@ def disagreeing_rows(target: Target) -> Iterator[Finding]:
     rows = 0
     for number, line in enumerate(text.split("\n"), start=1):
         row = _ROW.match(line)
-        task_id = row and _longest_id(row[2], statuses)
+        task_id = row and _longest_id(row[2], known)
         if row and task_id:
             rows += 1
-            if not statuses[task_id] & {row[1], None}:
-                actual = min(map(str, statuses[task_id]))
+            if not known[task_id] & {row[1], None}:
+                actual = min(map(str, known[task_id]))
                 message = f"the row says that {task_id} is {row[1]}; its frontmatter says {actual}"
                 mend = "change the row: frontmatter is the record of truth"
                 yield Finding(message, INDEX, number, mend, task_id)

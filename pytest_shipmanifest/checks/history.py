@@ -30,11 +30,12 @@ class Base:
         return self.read_many([path]).get(path)
 
     def read_many(self, paths: list[str]) -> dict[str, bytes]:
-        """The contents of those of `paths` that were files, through one git call."""
+        """The contents of those of `paths` that were files or links to files, through one git call."""
         paths = [path for path in paths if "\n" not in path]
         wanted = "".join(f"{self.commit}:./{path}\n" for path in paths)
         stdin = wanted.encode(errors="surrogateescape")
-        output = git(self.root, "cat-file", "--batch=%(objecttype) %(objectsize)", stdin=stdin)
+        batch = ("cat-file", "--follow-symlinks", "--batch=%(objecttype) %(objectsize)")
+        output = git(self.root, *batch, stdin=stdin)
         contents, start = {}, 0
         for path in paths:
             end = output.index(b"\n", start)
@@ -71,6 +72,8 @@ class Base:
         shallow = git(self.root, "rev-parse", "--is-shallow-repository").strip() == b"true"
         lookup = ("--verify", "--quiet", "--end-of-options", f"{self.revision}^{{commit}}")
         tip = git(self.root, "rev-parse", *lookup, accept=(0, 1)).decode().strip()
+        if not tip and self.revision == "HEAD":
+            raise self._problem("the repo has no commit yet; make the first one without the gate")
         if not tip and shallow:
             raise self._problem(f"this shallow clone lacks that revision; {_FETCH_ALL}")
         if not tip:

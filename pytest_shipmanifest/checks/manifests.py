@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from pytest_shipmanifest.checks import backlog
 from pytest_shipmanifest.checks.api import Finding, NotRun, Target
 from pytest_shipmanifest.documents.schema import Fault
 from pytest_shipmanifest.errors import Refused, Unreadable
-from pytest_shipmanifest.reference import backlog, store
+from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
 from pytest_shipmanifest.reference.manifest import Manifest, contradictions, validate
-from pytest_shipmanifest.reference.run import Run
+from pytest_shipmanifest.reference.run import load_workflow
 
 _DELETE = "delete it, or let `shipmanifest resume` set it aside: it is only a cache"
 
@@ -49,7 +50,7 @@ def contradictory(target: Target) -> Iterator[Finding]:
 def of_other_versions(target: Target) -> Iterator[Finding]:
     manifests = _require_any(in_flight(target))
     try:
-        current = Run(str(target.root), "", "", target.settings.documents.workflow).workflow.version
+        current = load_workflow(str(target.root), target.settings.documents.workflow).version
     except Refused:
         raise NotRun("the workflow's version cannot be read") from None
     for task_id, manifest in manifests.items():
@@ -60,8 +61,10 @@ def of_other_versions(target: Target) -> Iterator[Finding]:
 
 
 def of_finished_tasks(target: Target) -> Iterator[Finding]:
-    for task_id in _require_any(in_flight(target)):
-        if {entry.task.status for entry in backlog.find(str(target.root), task_id)} == {"done"}:
+    manifests = _require_any(in_flight(target))
+    statuses = backlog.statuses(target)
+    for task_id in manifests:
+        if statuses.get(task_id) == {"done"}:
             mend = f"run `shipmanifest finish {task_id} done`"
             yield Finding(f"{task_id} is done, and still has a manifest", _path(task_id), mend=mend)
 

@@ -15,7 +15,8 @@ def run_install(options: Namespace) -> int:
     found = settings.load(root)
     if found.documents_source == next(iter(settings.LAYOUTS)) and settings.awaits_cyberos(root):
         raise Refused("this repo takes its documents from .cyberos/: install CyberOS first")
-    written = [IGNORE_FILE] * scaffold.ignore_file(root) + scaffold.documents(root, found.documents)
+    written = [IGNORE_FILE] if scaffold.ignore_file(root) else []
+    written += scaffold.documents(root, found.documents)
     lines = [f"wrote {path}" for path in written] or ["nothing to do: every file is in place"]
     output.answer(options.json, {"written": written}, *lines)
     return output.GO_ON

@@ -18,6 +18,11 @@ def note(text: str) -> None:
     _write(sys.stderr, text)
 
 
+def remark(as_json: bool, text: str) -> None:
+    """A line for the operator, which must stay out of an answer in JSON."""
+    _write(sys.stderr if as_json else sys.stdout, text)
+
+
 def refuse(why: str, *, as_json: bool) -> int:
     note(f"shipmanifest: {why}")
     answer(as_json, {"refused": why})

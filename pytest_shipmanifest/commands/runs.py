@@ -26,7 +26,7 @@ def run_resume(options: Namespace) -> int:
         if task_id is None:
             output.answer(options.json, pick._asdict(), str(pick.line))
             return output.NOTHING_ELIGIBLE
-        output.note(str(pick.line)) if options.json else output.answer(False, None, str(pick.line))
+        output.remark(options.json, str(pick.line))
     run = run_of(root, task_id)
     if task_id not in store.task_ids(root):
         if run.task.status == "done":
@@ -34,10 +34,9 @@ def run_resume(options: Namespace) -> int:
         _ = run.workflow  # refuse now, not after step 1, if there is no version to pin
     plan = run.resume(dry_run=options.dry_run, afresh=options.afresh)
     reply = plan.reply() | {"task_id": task_id} | reply
-    output.answer(options.json, reply, plan.line, *_what_next(task_id, plan))
-    if options.json:
-        for line in _what_next(task_id, plan):
-            output.note(line)
+    output.answer(options.json, reply, plan.line)
+    if advice := _what_next(task_id, plan):
+        output.remark(options.json, advice)
     if plan.action == "needs_human":
         return output.NEEDS_HUMAN
     return output.AT_GATE if plan.gate else output.GO_ON
@@ -77,15 +76,15 @@ def run_finish(options: Namespace) -> int:
     return output.GO_ON
 
 
-def _what_next(task_id: str, plan: Plan) -> list[str]:
+def _what_next(task_id: str, plan: Plan) -> str | None:
     if plan.action == "needs_human":
         afresh = f"`shipmanifest resume {task_id} --afresh`"
-        return [f"A human may choose {afresh}: it redoes every step, and keeps the count."]
+        return f"A human may choose {afresh}: it redoes every step, and keeps the count."
     if plan.action == "complete":
-        return [f"Run `shipmanifest finish {task_id} done`."]
+        return f"Run `shipmanifest finish {task_id} done`."
     if plan.gate:
-        return [f"Gate {plan.gate}: ask a human for approval now, whatever was asked before."]
-    return []
+        return f"Gate {plan.gate}: ask a human for approval now, whatever was asked before."
+    return None
 
 
 def _from_root(root: str, typed: str) -> str:

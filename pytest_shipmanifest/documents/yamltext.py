@@ -14,6 +14,7 @@ from pytest_shipmanifest.errors import Unreadable
 MAX_DEPTH = 32
 MAX_VALUES = 200_000  # counted with every alias written out
 
+_CHARACTERS_A_VALUE = 100  # so that a long text, too, counts each time that it is aliased
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _BOOLEANS = {"true": True, "True": True, "TRUE": True}
@@ -120,10 +121,10 @@ class _Builder:
     def node(self, event: Any, depth: int) -> Any:
         kind = type(event)
         if kind is yaml.ScalarEvent:
-            self.values += 1
+            self.values += 1 + len(event.value) // _CHARACTERS_A_VALUE
             value = self.scalar(event.value) if event.implicit[0] else event.value
             if event.anchor:
-                self.anchors[event.anchor] = value, 1, 0
+                self.anchors[event.anchor] = value, 1 + len(event.value) // _CHARACTERS_A_VALUE, 0
             return value
         if kind is yaml.AliasEvent:
             if event.anchor not in self.anchors:
@@ -162,7 +163,8 @@ class _Builder:
             if type(event) is yaml.ScalarEvent and not event.anchor:
                 key = event.value
             else:
-                key = str(self.node(event, depth))
+                key = self.node(event, depth)
+                key = key if isinstance(key, str) else "?"
             line = event.start_mark.line + self.first_line
             value = self.node(self.next_event(), depth)
             if key == "<<":

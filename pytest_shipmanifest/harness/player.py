@@ -155,5 +155,5 @@ def _require_possible(op: str, expect: dict[str, Any]) -> None:
 def _require_known(what: str, arguments: object, known: list[str]) -> None:
     if not isinstance(arguments, dict):
         raise ValueError(f"`{what}` takes a mapping, not {arguments!r}")
-    for name in sorted(arguments.keys() - known):
-        raise ValueError(f"`{what}`: {unknown('key', name, known)}")
+    if strays := arguments.keys() - known:
+        raise ValueError(f"`{what}`: {unknown('key', min(strays), known)}")

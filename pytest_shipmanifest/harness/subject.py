@@ -18,7 +18,7 @@ from pytest_shipmanifest.vcs import child_environment
 
 _SPEC_FORMS = "reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
 _HANGS_BEFORE_AN_ANSWER = 3
-_HANGS_IN_A_ROW = 10
+_HANGS_IN_A_ROW = 30
 _LEAST_PATIENCE_SECONDS = 0.5
 
 
@@ -81,8 +81,7 @@ class Subject:
         self._children: dict[int | None, Child] = {}
         self._last: Child | None = None
         self._answered: set[str] = set()
-        self._hangs: Counter[str] = Counter()
-        self._has_hung = False
+        self._hangs: Counter[str] = Counter()  # in a row, for each op that has ever hung
         self._slowest = 0.0
         self._restart_failure: NotStarted | None = None
         self._spawn(None)
@@ -101,12 +100,12 @@ class Subject:
         child = self._last = self._ready_child(file_size_limit)
         try:
             child.send(_encode(op, request))
-            reply = self._receive(child, op, self._patience)
+            reply = self._receive(child, op, self._patience(op))
         except Hung:
             self._hangs[op] += 1
-            self._has_hung = True
             raise
-        self._hangs[op] = 0
+        if op in self._hangs:
+            self._hangs[op] = 0
         self._answered.add(op)
         return reply
 
@@ -117,12 +116,14 @@ class Subject:
         for child in self._children.values():
             child.stop()
 
-    @property
-    def _patience(self) -> float:
-        """The full time-out until it first hangs; then ten times its slowest answer."""
-        if not self._has_hung:
-            return self._settings.timeout
-        return min(self._settings.timeout, max(_LEAST_PATIENCE_SECONDS, 10 * self._slowest))
+    def _patience(self, op: str) -> float:
+        """The time-out, cut short where waiting it out again and again would take minutes."""
+        timeout = self._settings.timeout
+        ample = max(_LEAST_PATIENCE_SECONDS, 10 * self._slowest)
+        if op in self._hangs:
+            return min(timeout, ample)
+        stuck = sum(map(bool, self._hangs.values()))
+        return min(timeout, max(timeout / 3**stuck, 2 * ample))
 
     def _ready_child(self, file_size_limit: int | None) -> Child:
         if self._restart_failure:

@@ -76,8 +76,9 @@ def read(root: str, path: str) -> Entry | None:
 
 
 def candidates(root: str) -> Iterator[str]:
-    """The paths that may hold a task. Links to folders are not followed: they can loop."""
+    """The paths that may hold a task."""
     folders = [TASKS_FOLDER] if os.path.isdir(f"{root}/{TASKS_FOLDER}") else []
+    trees = [f"{root}/{TASKS_FOLDER}"]  # a link into or above one of these would loop or repeat
     while folders:
         folder = folders.pop()
         markdown = []
@@ -88,15 +89,29 @@ def candidates(root: str) -> Iterator[str]:
             continue
         for item in listing:
             name = item.name
-            if item.is_dir(follow_symlinks=False):
-                if name[0] not in "._" and not _ARREIO_FOLDER.fullmatch(name):
-                    folders.append(f"{folder}/{name}")
-            elif name.lower().endswith((".md", ".markdown")):
+            if name.lower().endswith((".md", ".markdown")) and not item.is_dir(
+                follow_symlinks=False
+            ):
                 markdown.append(name)
+            elif name[0] in "._" or _ARREIO_FOLDER.fullmatch(name):
+                continue
+            elif item.is_dir(follow_symlinks=False):
+                folders.append(f"{folder}/{name}")
+            elif item.is_symlink() and _leads_somewhere_new(item.path, trees):
+                trees.append(item.path)
+                folders.append(f"{folder}/{name}")
         if "spec.md" in markdown and folder != TASKS_FOLDER:
             markdown = ["spec.md"]
         for name in markdown:
             yield f"{folder}/{name}"
+
+
+def _leads_somewhere_new(link: str, trees: list[str]) -> bool:
+    if not os.path.isdir(link):
+        return False
+    place = os.path.realpath(link)
+    real_trees = map(os.path.realpath, trees)
+    return not any(os.path.commonpath((place, tree)) in (place, tree) for tree in real_trees)
 
 
 def _task(fields: yamltext.Mapping) -> Task:

@@ -1,7 +1,9 @@
 """Where a run goes on, decided from a trusted manifest and what is on disk now."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from pytest_shipmanifest.documents import files, frontmatter
@@ -12,6 +14,8 @@ from pytest_shipmanifest.reference.workflow import Workflow
 
 # From paths to the digest of each, or to why it has none.
 Hasher = Callable[[Iterable[str]], Mapping[str, str | Unreadable]]
+
+_YAML_LINE_END = re.compile(rb"\r\n?|\n|\xc2\x85|\xe2\x80[\xa8\xa9]")
 
 
 class Plan(NamedTuple):
@@ -50,8 +54,8 @@ class TaskFile(NamedTuple):
 
     def with_status(self, status: str) -> bytes:
         """The same bytes, but for the status value."""
-        lines = self.data.splitlines(keepends=True)[: self.status_line - 1]
-        value = self.data.index(b":", sum(map(len, lines)))
+        above = list(islice(_YAML_LINE_END.finditer(self.data), self.status_line - 1))
+        value = self.data.find(b":", above[-1].end())
         old = (self.status or "").encode()
         return self.data[:value] + self.data[value:].replace(old, status.encode(), 1)
 

@@ -53,6 +53,19 @@ def load(root: str, task_id: str) -> Manifest | None:
     return content
 
 
+def load_workflow(root: str, path: str) -> workflow.Workflow:
+    """A workflow that has a version. Raises `Refused`."""
+    try:
+        found = workflow.parse(files.read_text(os.path.join(root, path)))
+    except files.Missing as error:
+        raise Refused(f"{error.at(path)}; run `shipmanifest install`") from None
+    except Unreadable as error:
+        raise Refused(error.at(path)) from None
+    if found.version is None:
+        raise Refused(f"{path}: its frontmatter has no workflow_version")
+    return found
+
+
 class Run:
     """Paths are relative to `root`. Every method raises `Refused` rather than lose anything."""
 
@@ -64,15 +77,7 @@ class Run:
 
     @cached_property
     def workflow(self) -> workflow.Workflow:
-        try:
-            found = workflow.parse(files.read_text(os.path.join(self.root, self.workflow_doc)))
-        except files.Missing as error:
-            raise Refused(f"{error.at(self.workflow_doc)}; run `shipmanifest install`") from None
-        except Unreadable as error:
-            raise Refused(error.at(self.workflow_doc)) from None
-        if found.version is None:
-            raise Refused(f"{self.workflow_doc}: its frontmatter has no workflow_version")
-        return found
+        return load_workflow(self.root, self.workflow_doc)
 
     @cached_property
     def task(self) -> TaskFile:
@@ -158,6 +163,11 @@ class Run:
                 f"{self.task_file} has the status {status or 'none'}, not done: only a human's "
                 "final acceptance ends a run"
             )
+        try:
+            load(self.root, self.task_id)
+        except Damaged as damage:
+            if damage.foreign:
+                raise
         store.delete(self.root, self.task_id)
 
     def route_back(self) -> Manifest:
@@ -188,6 +198,8 @@ class Run:
     def _hash(self, path: str) -> str:
         if os.path.normpath(path) == os.path.normpath(store.manifest_path(self.task_id)):
             raise Refused("the manifest cannot be its own artefact")
+        if os.path.normpath(path) == os.path.normpath(self.task_file):
+            raise Refused("the task file cannot be an artefact: its status changes at every phase")
         digest = store.hash_all(self.root, [path])[path]
         if isinstance(digest, Unreadable):
             raise Refused(f"cannot record the artefact {digest.at(path)}")

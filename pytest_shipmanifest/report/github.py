@@ -48,8 +48,7 @@ def step_summary(report: Report) -> str:
 
 def _findings(report: Report) -> Iterator[tuple[Result, int]]:
     """Each finding in the repo, and one for each fault of an implementation, with its like."""
-    new = (r for r in report.results if r.outcome in ("failed", "crashed") or r.unexpected)
-    for group in wording.groups(new):
+    for group in wording.groups(report.news):
         if group[0].subject == REPO and all(result.id == group[0].id for result in group):
             yield from ((result, 0) for result in group)
         else:

@@ -67,6 +67,11 @@ class Report:
         return {r.id for r in cases} - {r.id for r in cases if r.outcome != "not-run"}
 
     @property
+    def news(self) -> list[Result]:
+        """The failures that no baseline holds, and the passes that one did not expect."""
+        return [r for r in self.results if r.outcome in ("failed", "crashed") or r.unexpected]
+
+    @property
     def checked_nothing(self) -> bool:
         return all(result.outcome == "not-run" for result in self.results)
 

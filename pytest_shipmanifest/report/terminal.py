@@ -12,8 +12,7 @@ _OTHERS_SHOWN = 6
 
 def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
     """The findings come first, so that the table and the verdict end up on the last screen."""
-    new = (r for r in report.results if r.outcome in ("failed", "crashed") or r.unexpected)
-    for group in wording.groups(new):
+    for group in wording.groups(report.news):
         yield from _finding(group, width, report.strict, verbose)
     known = wording.groups(r for r in report.results if r.outcome == "known-failure")
     for heading, entries in (

@@ -17,6 +17,8 @@ SUITE_FOLDER = Path(conformance.__path__[0])
 SUITE_INI = SUITE_FOLDER / "suite.ini"
 SUITE_MODULE = SUITE_FOLDER / "test_suite.py"
 
+_ASKED = pytest.StashKey[list[str]]()
+
 
 def is_ours(config: pytest.Config) -> bool:
     return config.inipath == SUITE_INI
@@ -27,11 +29,21 @@ def intercept(config: pytest.Config, arguments: list[str]) -> None:
     options = config.known_args_namespace
     options.noconftest = True
     if is_ours(config):
+        _hide_from_imports([])  # in xdist's workers, which start with the user's path
         return
+    typed = list(map(str, config.invocation_params.args))
+    # Where the flag itself comes from addopts, so does the rest of what the user asks of us.
+    config.stash[_ASKED] = typed if "--ship-conformance" in typed else typed + _spelt_out(options)
     arguments[:] = ["--ship-conformance"]
     # Other plugins act on these before we get to hand over.
     options.pythonwarnings = []
     config.getini("filterwarnings").clear()
+
+
+def take_over(config: pytest.Config) -> int:
+    """Run the suite in the place of a run that was intercepted."""
+    asked = config.stash.get(_ASKED, None) or list(config.invocation_params.args)
+    return run(asked, config.getini("pythonpath"))
 
 
 def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
@@ -44,6 +56,23 @@ def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
     ]
     with _shielded(shadowing):
         return int(pytest.main([*typed, *ours]))
+
+
+def _spelt_out(options: argparse.Namespace) -> list[str]:
+    words = []
+    for name, value in vars(options).items():
+        if name.startswith("ship_") and value is not None and value is not False:
+            flag, values = (
+                "--" + name.replace("_", "-"),
+                value if isinstance(value, list) else [value],
+            )
+            words += [flag] if value is True else [f"{flag}={each}" for each in values]
+    return words
+
+
+def _hide_from_imports(folders: Sequence[Path]) -> None:
+    hidden = {Path.cwd(), *folders}
+    sys.path[:] = [entry for entry in sys.path if Path(entry).absolute() not in hidden]
 
 
 def _cache_folder(typed: Sequence[str]) -> Path:
@@ -60,8 +89,7 @@ def _shielded(shadowing: Sequence[Path]) -> Iterator[None]:
     path, finders, environment = sys.path[:], sys.meta_path[:], dict(os.environ)
     # The first pytest's import hook would compile each of our modules anew to rewrite its asserts.
     sys.meta_path[:] = [finder for finder in finders if not hasattr(finder, "mark_rewrite")]
-    hidden = {Path.cwd(), *shadowing}
-    sys.path[:] = [entry for entry in path if Path(entry).absolute() not in hidden]
+    _hide_from_imports(shadowing)
     os.environ.pop("PYTEST_ADDOPTS", None)
     gc.freeze()  # pytest collects garbage five times on its way out; spare it what came before
     try:

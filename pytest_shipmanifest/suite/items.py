@@ -21,7 +21,7 @@ def collect(parent: pytest.Collector) -> list[pytest.Item]:
     try:
         plan = Plan.of(parent.config)
     except SetupError as error:
-        raise parent.CollectError(str(error)) from None
+        raise parent.CollectError(wording.inert(str(error))) from None
     return [ShipItem.from_parent(parent, name=job.name, job=job, plan=plan) for job in plan.jobs]
 
 

@@ -40,7 +40,9 @@ class Reporter:
         if self.config.option.collectonly or session.exitstatus == pytest.ExitCode.USAGE_ERROR:
             return
         self._report = report = self._assemble()
-        if report.checked_nothing and session.exitstatus == pytest.ExitCode.OK:
+        beside_other_tests = session.testscollected > len(self._payloads)
+        only_ours = self.config.option.ship_conformance or not beside_other_tests
+        if report.checked_nothing and only_ours and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
         try:
             self._write_files(report)

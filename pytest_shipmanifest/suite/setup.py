@@ -125,7 +125,7 @@ class Setup:
             lines.append(f"base: {self.target.base.revision} ({self.target.base.commit[:12]})")
         if self.baseline:
             lines.append(f"baseline: {self.baseline.path}")
-        return list(map(printable, lines))
+        return lines
 
     def rerun(self, result_id: str, subject: Subject | None, *more: str) -> str:
         """The command that runs one check or case again."""
@@ -143,4 +143,4 @@ class Setup:
 
 
 def _with_way_out(error: NotStarted) -> SetupError:
-    return SetupError(f"{error}\nMend it, or pass --ship-impl=none to judge the repo alone.")
+    return SetupError(f"{error}. Mend it, or pass --ship-impl=none to judge the repo alone.")

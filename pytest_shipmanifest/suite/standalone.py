@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.report.wording import inert
 from pytest_shipmanifest.settings import find_root
 from pytest_shipmanifest.suite import handover
 from pytest_shipmanifest.suite.plan import Plan
@@ -24,7 +25,7 @@ def prepare(config: pytest.Config) -> None:
         _require_no_other_repo(typed, Setup.of(config), config.invocation_params.dir)
         Reporter.of(config).planned = len(Plan.of(config).jobs)
     except SetupError as error:
-        raise pytest.UsageError(str(error)) from None
+        raise pytest.UsageError(inert(str(error))) from None
     config.pluginmanager.register(_Header(Setup.of(config)), "shipmanifest-header")
 
 
@@ -51,4 +52,4 @@ class _Header:
             terminal.startpath = handover.SUITE_FOLDER  # or progress shows the way to site-packages
         if terminal and session.config.option.verbose >= 0:
             for line in self.setup.header():
-                terminal.write_line(line)
+                terminal.write_line(inert(line))

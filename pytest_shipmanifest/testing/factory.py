@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,7 @@ class ManifestFactory:
         Any other keyword replaces that field of the manifest.
         """
         skipped = _steps("skipped", skipped)
-        _steps("artefacts", artefacts)
+        artefacts = _artefact_paths(artefacts)
         require_number("routed_back", routed_back, 0)
         done_through, gate_step = _progress(done_through, parked_at, failed_at)
         statuses = dict.fromkeys(range(1, done_through + 1), "done")
@@ -103,8 +104,8 @@ class ManifestFactory:
         manifest.task = task
         if not self._with_task_file:
             del manifest["task_file"]
-        for name in sorted(fields.keys() - manifest.keys()):
-            raise ValueError(unknown("argument", name, [*manifest, *_ARGUMENTS]))
+        if strays := fields.keys() - manifest.keys():
+            raise ValueError(unknown("argument", min(strays), [*manifest, *_ARGUMENTS]))
         manifest |= {"current_step": min(current, STEPS[-1]), "routed_back_count": routed_back}
         manifest["steps"] = [
             self._entry(task, index, chain.skill(index), statuses[index], artefacts)
@@ -124,7 +125,7 @@ class ManifestFactory:
         The other arguments are the factory's. Raises `ValueError` if the result is valid.
         """
         manifest = self(**arguments or {"done_through": 10})
-        manifest.forge(drop=[field]) if value is _ABSENT else manifest.forge({field: value})
+        manifest.forge({field: value})
         if not manifests.validate(manifest):
             raise ValueError(f"field {field!r}: the manifest is still valid after that change")
         return manifest
@@ -194,6 +195,16 @@ def _steps(name: str, steps: Iterable[int]) -> list[int]:
     for step in listed:
         require_number(f"each step in {name}", step, STEPS[0], STEPS[-1])
     return listed
+
+
+def _artefact_paths(artefacts: object) -> dict[int, str | None]:
+    if not isinstance(artefacts, Mapping):
+        raise ValueError(f"artefacts must map steps to paths, not {artefacts!r}")
+    _steps("artefacts", artefacts)
+    for path in artefacts.values():
+        if path is not None and (not isinstance(path, str) or os.path.isabs(path)):
+            raise ValueError(f"artefacts takes paths as text, from the repo's root, not {path!r}")
+    return dict(artefacts)
 
 
 def _progress(

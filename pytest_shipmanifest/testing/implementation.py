@@ -11,6 +11,7 @@ from pytest_shipmanifest.documents import schema
 from pytest_shipmanifest.documents.files import StrPath
 from pytest_shipmanifest.errors import Crashed, Refused, unknown
 from pytest_shipmanifest.harness import protocol
+from pytest_shipmanifest.reference.queue import Pick
 from pytest_shipmanifest.testing.factory import Manifest
 from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
 
@@ -28,11 +29,6 @@ class Resume(NamedTuple):
     step: int | None
     stale_from: int | None
     gate: Literal["review_approval", "final_acceptance"] | None
-    line: str | None
-
-
-class Pick(NamedTuple):
-    task_id: str | None
     line: str | None
 
 

@@ -115,6 +115,8 @@ class FakeRepo:
         for name, part in (("id", id), ("module", module), ("slug", slug)):
             require_file_name(name, part)
         require_choice("status", status, TASK_STATUSES)
+        if not isinstance(depends_on, Iterable):
+            raise ValueError(f"depends_on must be an id or a list of ids, not {depends_on!r}")
         if text is None:
             header: dict[str, object] = {"id": id, "title": "A sample task", "status": status}
             header |= {"priority": priority, "created": created}
@@ -151,6 +153,7 @@ class FakeRepo:
 
     def set_body(self, task_id: str, body: str) -> None:
         """Replace the text after the frontmatter."""
+        require_text("body", body)
         path = self.task(task_id).path
         data = path.read_bytes()
         kept = frontmatter.split(files.decode(data)).body_line - 1

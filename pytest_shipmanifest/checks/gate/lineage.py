@@ -51,9 +51,8 @@ def _candidates(
 ) -> Iterator[str]:
     """The file that was in force comes first, even if another stood at today's path."""
     if in_force := old_settings.get("documents", {}).get(role) or _by_layout(base, role):
-        in_force = os.path.normpath(in_force.replace("\\", "/")).replace(os.sep, "/")
-        yield from (real_path(base, in_force), in_force)
-    yield from (real_path(base, path), path)
+        yield settings.tidy_path(in_force)
+    yield from (path, real_path(base, path))
     if renamed := base.renames.get(real_path(base, path)):
         yield renamed
     yield from _most_alike_of_the_vanished(base, role, text)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from pytest_shipmanifest.documents.prose import Sentence
 
+_ACTOR = "(?:you|agents?|operators?|humans?|reviewers?|testers?|workflow|runs?|steps?|tasks?)"
 _KEYWORD = re.compile(r"\b(?:MUST|SHALL|SHOULD|MAY|NEVER|ALWAYS|REQUIRED|RECOMMENDED|OPTIONAL)\b")
 _EXPLICIT = re.compile(
     r"(?i)\b(?:must|shall|should)(?:n't| not)?\b"
@@ -12,9 +13,12 @@ _EXPLICIT = re.compile(
     r"|(?:is|are) (?:not )?(?:allowed|permitted)|(?:may|can) (?:be )?(?:skip|omit|bypass)\w*"
     r"|(?:no|only|neither) (?:\w+,? ){1,6}may)\b"
     r"|(?:^|[-,;:] )(?:do not|don't)\b"
+    r"|\b(?:need not|needn't|no need to|(?:not|no longer|un) ?necessary|it is necessary)\b"
+    rf"|\b{_ACTOR} (?:also |then |now )?(?:may|needs? to|(?:is|are) (?:free|expected) to)\b"
 )
 _IMPLIED = re.compile(
-    r"(?i)\b(?:cannot|can't|always|needs|requires|optional|refuse[sd]?|at (?:least|most)"
+    r"(?i)\b(?:cannot|can't|needs|requires|optional|refuse[sd]?|at (?:least|most)"
+    r"|(?<!was )(?<!were )(?<!has )(?<!have )always(?! (?:\w+ed|felt|was|were|had|been)\b)"
     r"|only (?:when|if|after|once|on|by))\b"
 )
 _COMMAND = re.compile(
@@ -22,10 +26,13 @@ _COMMAND = re.compile(
     r"|create|delete|do|echo|ensure|escalate|find|follow|go|halt|hand|keep|leave|list|make|map|mark"
     r"|measure|merge|move|notify|pick|plan|push|read|record|redo|reject|remove|repeat|rerun|retry"
     r"|revert|review|route|run|send|set|show|skip|start|stop|take|tell|trace|treat|update|use"
-    r"|verify|wait|write)"
+    r"|verify|wait|write|archive|attach|build|bump|close|compare|deploy|document|fix|flip|get"
+    r"|hash|ignore|include|install|log|mention|obtain|open|pause|print|proceed|publish|raise|rebase"
+    r"|release|rename|report|request|reset|restart|resume|return|save|sign|store|submit|tag|test)"
     r" (?:the|a|an|it|them|that|this|each|every|all|any|no|your|one|for|on|in|up|down|at|to|what"
     r"|sure|and|step|\w+[./_-]\w+)\b"
 )
+_STEP_ROW = re.compile(r"(?i)(?:steps? )?\d{1,2}(?:\W{1,3}\d{1,2})? \| ")
 _PATH = re.compile(r"/|\w\.[a-z]{1,4}\b|^--\w")
 
 
@@ -43,11 +50,15 @@ def keywords(text: str) -> list[str]:
 
 
 def is_implied(sentence: Sentence) -> bool:
-    """A command, a limit, or an item under an explicit lead-in."""
+    """A command, a limit, a step's row in a table, or an item under an explicit lead-in."""
     if sentence.kind == "heading":
         return False
     under_a_rule = sentence.lead is not None and is_explicit(sentence.lead.text)
-    return under_a_rule or bool(_IMPLIED.search(sentence.text) or _COMMAND.search(sentence.text))
+    return under_a_rule or bool(
+        _STEP_ROW.match(sentence.text)
+        or _IMPLIED.search(sentence.text)
+        or _COMMAND.search(sentence.text)
+    )
 
 
 def without_paths(text: str) -> str:

@@ -11,6 +11,7 @@ from pytest_shipmanifest.harness.cases import packaged_cases
 from pytest_shipmanifest.harness.child import Child, Hung
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.subject import NotStarted, words
+from pytest_shipmanifest.profiles.ship.scene import ShipScene
 from pytest_shipmanifest.vcs import sealed_environment
 
 
@@ -29,6 +30,7 @@ class _Installer:
         command = [self._resolved(word, request["root"]) for word in typed]
         inherited = {k: v for k, v in sealed_environment().items() if not k.startswith("XDG_")}
         own = {"HOME": self._home, "USERPROFILE": self._home, "PWD": request["root"]}
+        own["GIT_CONFIG_GLOBAL"] = os.path.join(self._home, ".gitconfig")
         try:
             child = Child(
                 command, request["root"], inherited | own | {"PYTHONDONTWRITEBYTECODE": "1"}
@@ -59,10 +61,6 @@ class _Installer:
 
 
 def findings(target: Target, level: Level) -> Iterator[Finding | NotRun]:
-    if not target.settings.installer:
-        raise NotRun("no installer command is in the settings")
-    from pytest_shipmanifest.profiles.ship.scene import ShipScene
-
     cases = [c for c in packaged_cases("ship") if player.ops_needed(c) == _Installer.ops]
     for case in (variant for c in cases if c.level == level for variant in c.variants()):
         with tempfile.TemporaryDirectory(prefix="shipmanifest-installer-") as folder:
@@ -80,4 +78,4 @@ def findings(target: Target, level: Level) -> Iterator[Finding | NotRun]:
                 excusable=outcome.excusable,
             )
         if not outcome.excusable:
-            return
+            raise NotRun("the installer could not be put through its other cases")
