@@ -115,3 +115,9 @@ def test_an_id_that_cannot_be_listed_is_an_error(installed, line, message):
     write(installed, {"shipmanifest-baseline.txt": line})
     ran = run_suite(installed)
     assert (ran.status, message in ran.err) == (4, True)
+
+
+def test_a_cyberos_that_is_not_installed_cannot_be_baselined(tmp_path):
+    write(tmp_path, {".gitignore": ".cyberos/\n", "docs/tasks/BACKLOG.md": ""})
+    ran = run_suite(tmp_path, "--ship-update-baseline")
+    assert (ran.status, "install CyberOS first" in ran.out) == (1, True)

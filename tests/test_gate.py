@@ -47,7 +47,9 @@ def notices(root, base="HEAD"):
 
 
 def waive(root, *findings):
-    lines = (dict(finding.details)["waiver"] for finding in findings)
+    lines = (
+        dict(finding.details)["waiver"].replace('""', '"no run is harmed"') for finding in findings
+    )
     (root / "shipmanifest.toml").write_text("[waivers]\n" + "\n".join(lines))
 
 

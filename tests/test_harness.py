@@ -118,6 +118,11 @@ def test_one_hang_does_not_hurry_the_other_ops(start):
         ("command:echo hello", "not a JSON object"),
         ("""command:echo '{"protocol": 2, "name": "x", "ops": []}'""", "protocol: must be 1"),
         ("""command:echo '{"refused": "no"}'""", "answered `hello` with"),
+        (
+            """command:echo '{"protocol": 1, "name": "x", "ops": ["Select"]}'""",
+            "nearest is 'select'",
+        ),
+        ("command:sh -c 'printf \"Error: why\\n1\\n2\\n3\" >&2'", "answering: Error: why$"),
         ("python:missing.py:Helpers", "there is no Python file"),
         ("python:json:Helpers", "no attribute 'Helpers'"),
         ("python:json:JSONDecoder", "no method named after an op"),

@@ -1,10 +1,11 @@
 """The terminal summary and GitHub's formats, on text that tries to be more than text."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from pytest_shipmanifest.report import github, terminal
+from pytest_shipmanifest.report import github, terminal, wording
 from pytest_shipmanifest.report.results import Report, Result
 
 HOSTILE = (
@@ -57,6 +58,11 @@ def test_findings_with_one_cause_are_grouped():
     assert sum(line.startswith("theirs:") for line in lines) == 1
     assert "13 more" in " ".join(" ".join(lines).split())
     assert lines[-3].split() == ["AC5", "queue", "-", "20", "FAILED"]
+
+
+def test_one_crash_under_many_rulings_is_one_finding():
+    crashes = [replace(failure(n, "theirs", ruling=f"Q{n}"), outcome="crashed") for n in range(5)]
+    assert len(wording.groups(crashes)) == 1
 
 
 def test_many_subjects_still_fit():

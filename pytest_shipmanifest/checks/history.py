@@ -6,7 +6,10 @@ from pathlib import Path
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.vcs import GitFailed, GitMissing, git, names
 
-_FETCH_ALL = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+_FETCH_ALL = (
+    "give actions/checkout `fetch-depth: 0`, or run "
+    "`git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`"
+)
 
 
 class Base:
@@ -30,7 +33,7 @@ class Base:
         return self.read_many([path]).get(path)
 
     def read_many(self, paths: list[str]) -> dict[str, bytes]:
-        """The contents of those of `paths` that were files or links to files, through one git call."""
+        """The contents of those of `paths` that were files, or links to files."""
         paths = [path for path in paths if "\n" not in path]
         wanted = "".join(f"{self.commit}:./{path}\n" for path in paths)
         stdin = wanted.encode(errors="surrogateescape")

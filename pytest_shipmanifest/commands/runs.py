@@ -8,7 +8,7 @@ from pytest_shipmanifest.commands.repo import root_of, run_of
 from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.reference import store
-from pytest_shipmanifest.reference.contract import GATE_AT
+from pytest_shipmanifest.reference.contract import GATE_AT, READY
 from pytest_shipmanifest.reference.resume import Plan
 
 
@@ -32,6 +32,8 @@ def run_resume(options: Namespace) -> int:
         if run.task.status == "done":
             raise Refused(f"{task_id} is done, and has no run to resume")
         _ = run.workflow  # refuse now, not after step 1, if there is no version to pin
+        if run.task.status != READY:
+            output.note(f"{task_id} has no run yet, and its status is {run.task.status}")
     plan = run.resume(dry_run=options.dry_run, afresh=options.afresh)
     reply = plan.reply() | {"task_id": task_id} | reply
     output.answer(options.json, reply, plan.line)
@@ -73,6 +75,8 @@ def run_finish(options: Namespace) -> int:
             f"routed {run.task_id} back: the next run starts at step 1. routed_back_count={count}"
         )
         output.answer(options.json, {"routed_back_count": count}, line)
+        if run.task.status != READY:
+            output.note(f"now change the task's status from {run.task.status} to {READY}")
     return output.GO_ON
 
 

@@ -61,6 +61,6 @@ def _describe(error: BaseException) -> str:
     while trace and trace.tb_next:
         trace = trace.tb_next
     where = ""
-    if trace:
+    if trace and trace.tb_frame.f_globals.get("__name__") != "__main__":  # that is our host
         where = f" ({os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno})"
     return f"{type(error).__name__}: {error}".removesuffix(": ") + where

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_shipmanifest.errors import Crashed, SetupError
+from pytest_shipmanifest.errors import Crashed, SetupError, unknown
 from pytest_shipmanifest.harness import protocol
 from pytest_shipmanifest.harness.child import Child, Hung
 from pytest_shipmanifest.harness.protocol import Message
@@ -90,7 +90,9 @@ class Subject:
         """The one smoke check. Raises `NotStarted`."""
         hello = self._hello(self._children[None])
         self.name = " ".join(hello["name"].split()) or self.name
-        self.ops = frozenset(hello["ops"])
+        self.ops = frozenset(hello["ops"]) - {"hello"}
+        if self.ops and self.ops.isdisjoint(protocol.ops()):
+            raise self._not_started(unknown("op", min(self.ops), protocol.ops()))
 
     def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
         """The reply, which may decline. Raises `Crashed`, or `NotStarted` if a restart fails."""
@@ -157,7 +159,8 @@ class Subject:
                 raise Crashed(f"it answered `hello` with {json.dumps(hello)}")
         except Crashed as error:
             child.stop()
-            last_words = " | ".join(child.take_stderr().splitlines()[-3:])
+            lines = [line.strip() for line in child.take_stderr().splitlines() if line.strip()]
+            last_words = " | ".join(([line for line in lines if "Error:" in line] or lines)[-3:])
             raise self._not_started(f"{error}{last_words and ': '}{last_words}") from None
         return hello
 

@@ -20,10 +20,15 @@ def count(number: int, noun: str) -> str:
 
 
 def groups(results: Iterable[Result]) -> list[list[Result]]:
-    """Results with one cause together: a repo check's findings, or a subject's under one ruling."""
+    """Results with one cause together: a check's findings, or a subject's under one ruling."""
+    results = list(results)
+    crashes = {(r.subject, r.message, r.ruling) for r in results if r.outcome == "crashed"}
+    rulings_hit = Counter(crash[:2] for crash in crashes)
     by_cause: dict[tuple[object, ...], list[Result]] = {}
     for result in results:
         cause = result.id if result.subject == REPO else result.ruling or result.id
+        if rulings_hit[result.subject, result.message] > 1:
+            cause = result.message  # one crash, whatever was asked
         if result.subject == REPO and result.line is None and result.mend:
             cause = f"{result.message} {result.mend}"  # such as one missing file
         key = (result.profile, result.subject, result.level, result.outcome, cause)

@@ -18,6 +18,8 @@ from pytest_shipmanifest.suite.setup import Setup
 
 Yield = Iterator[Result | Notice]
 
+_AGAINST_CRASHES = "answer or refuse on one line of JSON, and print all else to standard error"
+
 
 @dataclass(frozen=True, eq=False)
 class Job:
@@ -63,12 +65,14 @@ class Bench:
         result = self._result(case, subject.name, outcome.kind, message=outcome.message)
         if not result.faulty:
             return result
+        crashed = outcome.kind == "crashed"
+        advice = _AGAINST_CRASHES if crashed else self.profile.advice.get(case.ruling, "")
         return replace(
             result,
             details=outcome.details,
             excusable=outcome.excusable,
             family=family,
-            mend=self.profile.advice.get(case.ruling, "") if outcome.excusable else "",
+            mend=advice if outcome.excusable else "",
             rerun=self.setup.rerun(case.id, subject, *flags),
         )
 

@@ -18,7 +18,7 @@ _EXPLICIT = re.compile(
 )
 _IMPLIED = re.compile(
     r"(?i)\b(?:cannot|can't|needs|requires|optional|refuse[sd]?|at (?:least|most)"
-    r"|(?<!was )(?<!were )(?<!has )(?<!have )always(?! (?:\w+ed|felt|was|were|had|been)\b)"
+    r"|(?:is|are) always|(?<!was )(?<!were )always(?! (?:\w+ed|felt|was|were|had|been)\b)"
     r"|only (?:when|if|after|once|on|by))\b"
 )
 _COMMAND = re.compile(
@@ -50,15 +50,16 @@ def keywords(text: str) -> list[str]:
 
 
 def is_implied(sentence: Sentence) -> bool:
-    """A command, a limit, a step's row in a table, or an item under an explicit lead-in."""
+    """A command, a limit, or an item under an explicit lead-in."""
     if sentence.kind == "heading":
         return False
     under_a_rule = sentence.lead is not None and is_explicit(sentence.lead.text)
-    return under_a_rule or bool(
-        _STEP_ROW.match(sentence.text)
-        or _IMPLIED.search(sentence.text)
-        or _COMMAND.search(sentence.text)
-    )
+    return under_a_rule or bool(_IMPLIED.search(sentence.text) or _COMMAND.search(sentence.text))
+
+
+def opens_a_steps_row(sentence: Sentence) -> bool:
+    """A table row that starts with a step's number says what that step does."""
+    return sentence.kind == "row" and bool(_STEP_ROW.match(sentence.text))
 
 
 def without_paths(text: str) -> str:

@@ -48,10 +48,11 @@ def other_obligations(
     """`own` are the team's sentences, which are obligations in any language."""
     sentences = [each for each in document.prose.sentences if not section.holds(each.headings)]
     named = {each for text in own for each in own_sentences.matching(sentences, text)}
+    step_rows = {each.block for each in sentences if obligations.opens_a_steps_row(each)}
     for sentence in sentences:
         if sentence in named or obligations.is_explicit(sentence.text):
             yield from _verbatim(sentence)
-        elif obligations.is_implied(sentence):
+        elif sentence.block in step_rows or obligations.is_implied(sentence):
             # Such sentences are often half narrative, so a file that moved is no change.
             yield from _verbatim(sentence, obligations.without_paths(sentence.text))
     for line in _code_lines(document):

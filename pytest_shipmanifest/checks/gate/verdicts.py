@@ -107,8 +107,8 @@ def _unless_waived(
     if reason := target.settings.waivers.get(fingerprint):
         return Notice(f"waiver {fingerprint} applied ({reason}): {path}: {message}")
     shown = change.after or change.before
-    mend = f"{cure}; or paste the waiver under [waivers] in the settings, and give the reason"
-    details = (*_sides(change), ("waiver", f'"{fingerprint}" = "why no run is harmed"'))
+    mend = f"{cure}; or paste the waiver under [waivers] in the settings, with a reason"
+    details = (*_sides(change), ("waiver", f'"{fingerprint}" = ""'))
     return Finding(message, path, shown.line if shown else 1, mend, fingerprint, details)
 
 

@@ -78,10 +78,10 @@ def unreadable(target: Target, role: Role, error: Unreadable) -> Finding:
     if not isinstance(error, files.Missing):
         return Finding(error.cause, path, error.line, "mend the file", "unreadable")
     mend = f"`shipmanifest install` makes it; or name yours as `documents.{role}` in the settings"
-    if settings.awaits_cyberos(str(target.root)):
+    if uninstalled := settings.awaits_cyberos(str(target.root)):
         mend = "install CyberOS first: .gitignore lists .cyberos/, and this checkout has none"
     message = f"there is no {role} document; looked for {', '.join(_places(target, role))}"
-    return Finding(message, path, mend=mend, about="missing")
+    return Finding(message, path, mend=mend, about="missing", excusable=not uninstalled)
 
 
 def _places(target: Target, role: Role) -> list[str]:
