@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from functools import cached_property
 
 import pytest_shipmanifest
 from pytest_shipmanifest.harness.cases import packaged_cases
@@ -51,7 +52,7 @@ def public_members(cls):
     for name, member in vars(cls).items():
         if name.startswith("_") and name != "__call__":
             continue
-        if isinstance(member, property):
+        if isinstance(member, property | cached_property):
             yield name, member
         elif inspect.isfunction(member):
             signature = inspect.signature(member)

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -134,13 +135,13 @@ def variants(profile="ship"):
 def failures(ops, profile="ship", cases=None):
     """Lazily, each case that the implementation fails, with its outcome."""
     scene, scratch, subject = profile_named(profile).scene(), Scratch(), InProcess(ops)
-    for case in variants(profile) if cases is None else cases:
-        outcome = player.play(case, subject, scene, scratch.next_folder())
-        scratch.discard_last()
-        assert outcome.excusable, outcome.message
-        if outcome.kind in ("failed", "crashed"):
-            yield case, outcome
-    scratch.close()
+    with closing(scratch):
+        for case in variants(profile) if cases is None else cases:
+            outcome = player.play(case, subject, scene, scratch.next_folder())
+            scratch.discard_last()
+            assert outcome.excusable, outcome.message
+            if outcome.kind in ("failed", "crashed"):
+                yield case, outcome
 
 
 def require_tool(name):

@@ -1,5 +1,6 @@
 """`pytest --ship-conformance`, end to end: verdicts, exit statuses and pytest's own options."""
 
+import re
 import shlex
 import sys
 from xml.etree import ElementTree
@@ -234,3 +235,13 @@ def test_a_repos_own_cases_are_played(installed):
     write(installed, {"cases/a.yml": case.replace("expect", "expcet")})
     ran = run_suite(installed)
     assert (ran.status, "cases/a.yml:2" in ran.err, "'expect'" in ran.err) == (4, True, True)
+
+
+def test_the_second_player_gives_the_same_results_and_keeps_only_evidence(installed, tmp_path):
+    helpers = "def finalize(manifest, outcome):\n    return {'action': 'delete_manifest'}\n"
+    write(installed, {"modules/cuo/cuo/ship_manifest.py": helpers})
+    shared = run_suite(installed, env={"TMPDIR": str(tmp_path), "COLUMNS": "300"})
+    assert shared.report == run_suite(installed, "-m", "ship_conformance").report
+    kept = {str(path.parent) for path in tmp_path.glob("shipmanifest-cases-*/**/docs")}
+    assert len(kept) == len(shared.failed_ids) > 0
+    assert set(re.findall(r"scratch +(\S+)", shared.out)) <= kept

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Callable
 from datetime import datetime
+from functools import reduce
 from math import inf
 from typing import Any, NamedTuple
 
@@ -72,16 +73,11 @@ def _compile(rule: Schema, definitions: Schema) -> _Test:
     if not _KEYWORDS.issuperset(rule):
         raise NotImplementedError(f"JSON Schema keywords: {sorted(rule.keys() - _KEYWORDS)}")
     tests = [build(rule, definitions) for keywords, build in _BUILDERS if keywords & rule.keys()]
-    if len(tests) == 1:
-        return tests[0]
+    return reduce(_first_failure, tests) if tests else lambda value: None
 
-    def first_failure(value: Any) -> list[Fault] | None:
-        for test in tests:
-            if found := test(value):
-                return found
-        return None
 
-    return first_failure
+def _first_failure(first: _Test, second: _Test) -> _Test:
+    return lambda value: first(value) or second(value)
 
 
 def _must_be(wanted: str, value: object) -> list[Fault]:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -40,6 +41,7 @@ class TaskFile(NamedTuple):
     status_line: int
 
     @classmethod
+    @lru_cache(maxsize=4)
     def of(cls, data: bytes) -> "TaskFile":
         try:
             fields = frontmatter.fields(files.decode(data))

@@ -75,7 +75,8 @@ def write_atomic(root: files.StrPath, path: str, data: bytes) -> None:
     final = os.path.join(root, path)
     temporary = f"{final}.tmp.{os.urandom(6).hex()}"
     with changing(root, path):
-        os.makedirs(os.path.dirname(final), exist_ok=True)
+        if not os.path.isdir(os.path.dirname(final)):
+            os.makedirs(os.path.dirname(final), exist_ok=True)
         try:
             with open(temporary, "xb") as file:
                 file.write(data)

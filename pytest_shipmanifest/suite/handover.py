@@ -50,10 +50,12 @@ def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
     """pytest's exit status. `shadowing` are folders of the target that are on `sys.path`."""
     typed = [str(word) for word in typed if word != "--"]
     ours = [
-        *("-p", "shipmanifest", "--ship-conformance", "--noconftest"),
+        *("--ship-conformance", "--noconftest"),
         *("-c", str(SUITE_INI), f"--rootdir={SUITE_FOLDER}"),
         *("-o", f"cache_dir={_cache_folder(typed)}"),
     ]
+    if os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD") or "--disable-plugin-autoload" in typed:
+        ours += ["-p", "shipmanifest"]  # only then: it costs another search of every package
     with _shielded(shadowing):
         return int(pytest.main([*typed, *ours]))
 
@@ -96,6 +98,6 @@ def _shielded(shadowing: Sequence[Path]) -> Iterator[None]:
         yield
     finally:
         sys.path[:], sys.meta_path[:] = path, finders
-        gc.unfreeze()
+        gc.freeze()
         os.environ.clear()
         os.environ.update(environment)

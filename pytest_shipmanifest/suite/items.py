@@ -36,7 +36,6 @@ class ShipItem(pytest.Item):
             self.add_marker(marker)
 
     def runtest(self) -> None:
-        self.plan.begin(item.job for item in self.session.items if isinstance(item, ShipItem))
         said = list(self.job.run())
         results = self._against_baseline([item for item in said if isinstance(item, Result)])
         # Plain data, because xdist carries it from a worker to the controller.

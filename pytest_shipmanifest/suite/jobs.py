@@ -9,7 +9,6 @@ from pytest_shipmanifest.checks.api import CHANGE, Check, Criterion, Finding, No
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import Case, as_yaml
-from pytest_shipmanifest.harness.lane import Task
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles.api import Exploration, Profile
 from pytest_shipmanifest.report.results import NOBODY, REPO, Outcome, Result
@@ -27,7 +26,6 @@ class Job:
     ids: Sequence[str]  # of the results that it can give, for -k
     markers: Sequence[str]
     run: Callable[[], Yield]
-    task: Task | None = None  # what a second player would need to play it
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,7 @@ class Bench:
             for variant in case.variants():
                 yield self.played(variant, subject, family=case.id)
 
-        job = self._job(f"{case.id}[{subject.name}]", case.ids, run)
-        return replace(job, task=(subject.launch, self.profile.scene(), case))
+        return self._job(f"{case.id}[{subject.name}]", case.ids, run)
 
     def unplayed(self, cases: Sequence[Case]) -> Job:
         """With no implementation, one item stands for all of the criterion's cases."""

@@ -1,8 +1,7 @@
 """Which jobs a run has."""
 
-import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.util import find_spec
 
@@ -11,14 +10,12 @@ import pytest
 from pytest_shipmanifest.checks.api import CHANGE, Criterion
 from pytest_shipmanifest.errors import SetupError, unknown
 from pytest_shipmanifest.harness.cases import Case, packaged_cases, read_folder
-from pytest_shipmanifest.harness.lane import Lane
 from pytest_shipmanifest.profiles import PACKAGES
 from pytest_shipmanifest.profiles.api import Profile, profile_named
 from pytest_shipmanifest.suite.jobs import Bench, Job, exploring
 from pytest_shipmanifest.suite.setup import Setup
 
 _KEY = pytest.StashKey["Plan"]()
-_WORTH_A_LANE = 20  # cases
 
 
 class Plan:
@@ -26,8 +23,7 @@ class Plan:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self._begun = False
-        _ = setup.starting  # they warm up while the cases are read
+        _ = setup.starting, setup.lane  # they get going while the cases are read
         self._cases = {profile.name: self._cases_of(profile) for profile in setup.profiles}
         for profile in setup.profiles:
             profile.vet(setup.target)
@@ -44,18 +40,6 @@ class Plan:
         if _KEY not in config.stash:
             config.stash[_KEY] = cls(Setup.of(config))
         return config.stash[_KEY]
-
-    def begin(self, selected: Iterable[Job]) -> None:
-        """Called before each item; the first call may put a second core to work."""
-        if self._begun:
-            return
-        self._begun = True
-        tasks = [job.task for job in selected if job.task and job.task[0].twice_at_once]
-        alone = not hasattr(self.setup.config, "workerinput") and (os.cpu_count() or 1) > 1
-        if alone and len(tasks) >= _WORTH_A_LANE:
-            setup = self.setup
-            setup.lane = Lane(tasks, setup.target.root, setup.settings, setup.scratch.next_folder())
-            setup.config.add_cleanup(setup.lane.close)
 
     @property
     def _explorable(self) -> bool:

@@ -11,12 +11,12 @@ from pytest_shipmanifest import profiles, settings
 from pytest_shipmanifest.checks.api import CHANGE, Criterion, Target
 from pytest_shipmanifest.checks.history import Base
 from pytest_shipmanifest.errors import SetupError, printable
-from pytest_shipmanifest.harness.lane import Lane
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.harness.subject import NotStarted, Subject, launches
 from pytest_shipmanifest.profiles.api import Profile, profile_named
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline
 from pytest_shipmanifest.report.results import NOBODY, REPO
+from pytest_shipmanifest.suite.lane import Lane
 
 _KEY = pytest.StashKey["Setup"]()
 
@@ -36,7 +36,6 @@ class Setup:
             raise SetupError("--ship-base is empty; name a revision, such as origin/main")
         base = Base(root, self.option.ship_base) if self.option.ship_base else None
         self.target = Target(root, self.settings, base)
-        self.lane: Lane | None = None
         self._sources: dict[str, str] = {}
 
     @classmethod
@@ -87,6 +86,20 @@ class Setup:
             subject.name = printable(subject.name)
             taken.add(subject.name)
         return self.starting
+
+    @cached_property
+    def lane(self) -> Lane | None:
+        """A second player, if this process is to play every case and a core is free."""
+        options = ("keyword", "markexpr", "lf", "collectonly", "numprocesses")
+        alone = not any(getattr(self.option, name, None) for name in options)
+        alone &= self.option.ship_conformance and not hasattr(self.config, "workerinput")
+        safe = [subject.launch for subject in self.starting if subject.launch.twice_at_once]
+        if not (alone and safe and (os.cpu_count() or 1) > 1):
+            return None
+        names = [profile.name for profile in self.profiles]
+        lane = Lane(safe, names, self.target.root, self.scratch.next_folder())
+        self.config.add_cleanup(lane.close)
+        return lane
 
     @cached_property
     def baseline(self) -> Baseline | None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +45,7 @@ class FakeTask:
         """The task file."""
         return self.repo.root / self.file
 
-    @property
+    @cached_property
     def manifest_path(self) -> Path:
         """Where the task's manifest is, or would be."""
         return self.repo.root / store.manifest_path(self.id)

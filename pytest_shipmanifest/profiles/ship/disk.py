@@ -1,11 +1,13 @@
 """A scratch repo's files before and after an op, and how their fields are compared."""
 
+import contextlib
 import json
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
+from pytest_shipmanifest.documents.files import read_bytes
+from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message
@@ -49,9 +51,10 @@ class Disk:
         found = {}
         for folder, subfolders, names in os.walk(self.repo.root):
             subfolders[:] = [name for name in subfolders if name != ".git"]
-            for path in (Path(folder, name) for name in names):
-                if path.is_file():
-                    found[path.relative_to(self.repo.root).as_posix()] = path.read_bytes()
+            inside = os.path.relpath(folder, self.repo.root).replace(os.sep, "/")
+            for name in names:
+                with contextlib.suppress(Unreadable):
+                    found[f"{inside}/{name}".removeprefix("./")] = read_bytes(f"{folder}/{name}")
         return found
 
 

@@ -1,6 +1,7 @@
 """The moves of a ship case that ask the implementation, and judge what it does."""
 
 import copy
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -39,7 +40,7 @@ class ShipScene(Stage):
         value: Any = EXAMPLE,
         expect: Any = None,
     ) -> None:
-        manifest = copy.deepcopy(value)
+        manifest = json.loads(json.dumps(value))
         edit(manifest, copy.deepcopy(set), drop)
         expectation.require(self.ask("validate", {"manifest": manifest}), expect)
 
