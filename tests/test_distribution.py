@@ -52,6 +52,14 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert where.out.startswith(str(target))
 
 
+def test_it_installs_from_a_git_url(project, installed, tmp_path):
+    scripts = wheel.install(f"git+{project.as_uri()}", tmp_path / "environment")
+    ran = run(
+        [scripts / "shipmanifest", "check", "--ship-impl=reference", "-m", "ship_ac7"], installed
+    )
+    assert (ran.status, "reference" in ran.out) == (0, True), ran.out + ran.err
+
+
 def test_the_hook_installs_from_git_and_stops_an_unversioned_change(project, installed, tmp_path):
     commit_all(installed)
     weaken_the_workflow(installed)
