@@ -58,6 +58,14 @@ Findings = Iterable[Finding | NotRun | Notice]
 Judge = Callable[[Target], Findings]
 
 
+def of_one_file(path: str, judge: Callable[[], Findings]) -> Findings:
+    """What `judge` finds. If it raises `NotRun`, only this file is passed over."""
+    try:
+        yield from judge()
+    except NotRun as reason:
+        yield NotRun(str(reason), path)
+
+
 @dataclass(frozen=True)
 class Check:
     id: str

@@ -73,8 +73,8 @@ def needs_human(task_id: str, why: str) -> Plan:
     return Plan("needs_human", None, None, None, f"resume {task_id}: needs_human: {why}")
 
 
-def from_the_top(task_id: str, why: str, workflow: Workflow) -> Plan:
-    line = f"resume {task_id}: {why}, starting at step 1/31 ({workflow.skill(1)})"
+def from_the_top(task_id: str, why: str, skill: str) -> Plan:
+    line = f"resume {task_id}: {why}, starting at step 1/31 ({skill})"
     return Plan("run", 1, None, None, line)
 
 

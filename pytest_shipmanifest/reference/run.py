@@ -105,9 +105,7 @@ class Run:
         except Refused as error:
             if manifest or damage:
                 return resume.needs_human(self.task_id, f"no version to compare with: {error}")
-            return resume.from_the_top(
-                self.task_id, f"no manifest, and {error}", workflow.Workflow(None, None, None)
-            )
+            return resume.from_the_top(self.task_id, f"no manifest, and {error}", "unknown skill")
         if manifest is None:
             return self._begin(damage, dry_run)
         task = self.task
@@ -180,7 +178,7 @@ class Run:
             if damage:
                 why += f" and was set aside as {store.set_aside(self.root, self.task_id)}"
             self._save(manifest)
-        return resume.from_the_top(self.task_id, why, self.workflow)
+        return resume.from_the_top(self.task_id, why, self.workflow.skill(1))
 
     def _new(self) -> Manifest:
         version = str(self.workflow.version)

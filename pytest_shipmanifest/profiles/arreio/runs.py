@@ -1,10 +1,10 @@
 """The target's phase artifacts, linked by their ids into runs."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-from pytest_shipmanifest.checks.api import Findings, Judge, NotRun, Target
+from pytest_shipmanifest.checks.api import Findings, Judge, NotRun, Target, of_one_file
 from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.profiles.arreio import artifactfile
@@ -47,10 +47,7 @@ def judge_each(target: Target, kinds: tuple[Kind, ...], rule: Rule) -> Findings:
     if not artifacts:
         raise NotRun(f"there is no {kinds[0].title if len(kinds) == 1 else 'artifact'} to judge")
     for artifact in artifacts:
-        try:
-            yield from rule(artifact)
-        except NotRun as reason:
-            yield NotRun(str(reason), artifact.path)
+        yield from of_one_file(artifact.path, partial(rule, artifact))
 
 
 def each(*kinds: Kind) -> Callable[[Rule], Judge]:

@@ -1,9 +1,9 @@
 """The target's profiles and task states, each read once, and rules applied to each in turn."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from pytest_shipmanifest.checks.api import Findings, NotRun, Target
+from pytest_shipmanifest.checks.api import Findings, NotRun, Target, of_one_file
 from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.profiles.devflow import locations
@@ -39,12 +39,10 @@ def _each(
     if not documents:
         raise NotRun(f"the repo has no {kind}")
     for document in documents:
-        try:
-            if needs is not None and not document.has_sound(*needs):
-                raise NotRun(f"the {kind} is malformed")
-            yield from rule(document)
-        except NotRun as reason:
-            yield NotRun(str(reason), document.path)
+        if needs is not None and not document.has_sound(*needs):
+            yield NotRun(f"the {kind} is malformed", document.path)
+        else:
+            yield from of_one_file(document.path, partial(rule, document))
 
 
 def _read(target: Target, patterns: Iterable[str], schema_name: str) -> list[Document]:
