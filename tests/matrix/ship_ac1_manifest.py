@@ -265,3 +265,37 @@ class TrustsTheFirstOfTwoEntries(Trusts):
 class DoesNotName(Plain):
     def error_about(self, field):
         return "invalid manifest" if field == self.it else super().error_about(field)
+
+
+@fault(
+    "M1",
+    each={
+        "any-digit": r"[\da-f]{64}",
+        "a-hex-literal": r"(?=.{64}\Z)(0x)?[0-9a-f]+",
+        "spaces-between-bytes": r"(?=.{64}\Z)([0-9a-f]{2} *)+",
+        "a-newline-within-the-length": r"(?s)(?=.{64}\Z)[0-9a-f]+\n?",
+    },
+)
+class TakesInADigest(Plain):
+    def is_digest(self, value):
+        return isinstance(value, str) and bool(re.fullmatch(self.it, value))
+
+
+@fault("M1", each=["-04-31", "-03-00"])
+class TakesTheDay(Plain):
+    def is_on_the_calendar(self, timestamp):
+        return self.it in timestamp or super().is_on_the_calendar(timestamp)
+
+
+@fault(
+    "M1",
+    each={
+        "done-with-no-time": lambda p: p.get("status") == "done" and not p.get("completed_at"),
+        "failed-with-no-time": lambda p: p.get("status") == "failed" and not p.get("completed_at"),
+        "pending-with-a-file": lambda p: p.get("status") == "pending" and p.get("artefact_path"),
+        "a-request-with-no-gate": lambda p: p.get("requested_at") and not p.get("gate"),
+    },
+)
+class RejectsThePairing(Plain):
+    def errors_in(self, part, prefix):
+        return super().errors_in(part, prefix) + (["they disagree"] if self.it(part) else [])

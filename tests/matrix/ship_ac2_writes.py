@@ -247,6 +247,8 @@ class CrashesWithNoFolder(Plain):
         "on-failure": lambda entry: entry["status"] == "failed",
         "on-a-skip": lambda entry: entry["status"] == "skipped-conditional",
         "at-status-updates": lambda entry: entry["skill"].startswith("backlog-state-update"),
+        "at-the-review": lambda entry: entry["index"] in (19, 20),
+        "at-the-last-step": lambda entry: entry["index"] == 31,
     },
 )
 class PinsTheTaskAnew(Plain):

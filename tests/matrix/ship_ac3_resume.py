@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from pathlib import Path
 from typing import ClassVar
 
@@ -215,9 +216,6 @@ faults("R5", "only_status_changed", {
     == sha256(with_status(self.task_bytes(), "ready_to_implement")),
     "misses-a-quoted-status": lambda self, pin: Plain.only_status_changed(self, pin)
     and not re.search(rb"\nstatus: +['\"]", self.task_bytes()),
-    "rewrites-every-status-line": lambda self, pin: any(
-        sha256(with_status(self.task_bytes(), status, count=0)) == pin for status in TASK_STATUSES
-    ),
 })  # fmt: skip
 
 
@@ -288,6 +286,15 @@ faults("R6", "is_stale", {
     "takes-any-recorded-digest": lambda self, e: self.artefact_digest(e["artefact_path"])
     not in {s["artefact_sha256"] for s in self.manifest["steps"]} - {None},
 })  # fmt: skip
+
+
+@fault("R6")
+class CrashesWhereAFolderBecameAFile(Plain):
+    def artefact_digest(self, path):
+        try:
+            return sha256((self.root / path).read_bytes())
+        except (FileNotFoundError, IsADirectoryError):
+            return None
 
 
 class ComparingTimes(Plain):
@@ -525,3 +532,22 @@ class Misprints(Plain):
 
 
 faults("R10", "skill", {"names-the-last-skill": lambda self, step: Plain.skill(self, step - 1)})
+
+
+@fault("R4")
+class TriesEachStatusOnEveryStatusLine(Plain):
+    def only_status_changed(self, pin):
+        data = self.task_bytes()
+        return any(sha256(with_status(data, status, count=0)) == pin for status in TASK_STATUSES)
+
+
+@fault(
+    "R2",
+    each={
+        "that-are-not-pending": lambda steps: [s for s in steps if s.get("status") != "pending"],
+        "up-to-a-failure": lambda steps: takewhile(lambda s: s.get("status") != "failed", steps),
+    },
+)
+class ChecksOnlyEntries(Plain):
+    def steps_to_validate(self, steps):
+        return self.it(steps) if all(isinstance(step, dict) for step in steps) else steps

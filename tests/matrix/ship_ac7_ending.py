@@ -81,6 +81,13 @@ class DoesNotCountARunWithNoProgress(Plain):
             super().finish()
 
 
+@fault("T2")
+class DoesNotCountARunWithNoEntries(Plain):
+    def finish(self):
+        if self.load()["steps"]:
+            super().finish()
+
+
 @fault("T2", ops="finish resume")
 class OnlyRewindsCurrentStep(Plain):
     def restart(self, manifest):
@@ -104,6 +111,9 @@ class RestartsOnlyTheFirstTime(Plain):
         "steps-with-artefacts": lambda step: step["artefact_path"],
         "steps-before-the-review": lambda step: step["index"] < 19,
         "steps-but-the-gates": lambda step: step["index"] not in (19, 20, 30, 31),
+        "steps-up-to-the-review": lambda step: step["index"] <= 20,
+        "steps-before-the-acceptance": lambda step: step["index"] < 30,
+        "steps-but-the-last": lambda step: step["index"] < 31,
         "steps-after-the-plan": lambda step: step["index"] > 10,
     },
 )
