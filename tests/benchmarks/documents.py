@@ -27,6 +27,7 @@ from tests.support import PROJECT, commit_all, git
 
 RULE = {rule.check_id: rule for rule in RULES}
 CHECKS = [c for criterion in CRITERIA for c in criterion.checks if c.ruling.startswith("D")]
+HELD_OUT = PROJECT / "tests/benchmarks/held_out_edits.yaml"
 CONTRACT_LANDED = "b6e57da0"
 LABELLED_COMMITS = {
     "breaking": "11628138 c9e05833",
@@ -44,9 +45,13 @@ class Edit(NamedTuple):
 
 
 def edits():
-    listed = yaml.safe_load((PROJECT / "tests/test_documents_edits.yaml").read_text())
-    for check_id, by_label in listed.items():
+    for check_id in RULE:
         yield from (Edit("damaged", check_id, how) for how in ("delete", "comment", "strike"))
+    yield from listed_edits(PROJECT / "tests/test_documents_edits.yaml")
+
+
+def listed_edits(path):
+    for check_id, by_label in yaml.safe_load(path.read_text()).items():
         for label, entries in by_label.items():
             for entry in entries:
                 how = "add" if "add" in entry else "put"
@@ -152,13 +157,20 @@ def print_rates(name, source):
         for how, change in LAYOUT_CHANGES.items():
             texts = {role: change(text) for role, text in copy.originals.items()}
             outcomes.append((Edit("reworded", "every check", how), not copy.findings(texts)))
+        held_out = [(edit, copy.is_judged_rightly(edit)) for edit in listed_edits(HELD_OUT)]
+    # Totals only: a held-out edit whose outcome is known is held out no longer.
+    _print_totals(f"{name}, held out", held_out)
+    _print_totals(name, outcomes)
+    for edit, right in outcomes:
+        if not right:
+            print("  wrong:", *map(repr, edit[:4]))
+
+
+def _print_totals(name, outcomes):
     tally = Counter((edit.label, right) for edit, right in outcomes)
     for label, verb in (("damaged", "failed"), ("reworded", "passed")):
         total = tally[label, True] + tally[label, False]
         print(f"{name}: {tally[label, True]} of {total} {label} copies {verb}")
-    for edit, right in outcomes:
-        if not right:
-            print("  wrong:", *map(repr, edit[:4]))
 
 
 def print_replay(peer):
