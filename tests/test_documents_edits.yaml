@@ -25,6 +25,14 @@ ac2/workflow-writes-after-every-step:
     - put: Completed, failed and skipped steps MUST each be followed by a manifest write.
     - put: It is required that the manifest be rewritten after each and every completed, failed, or conditionally skipped step.
     - add: The manifest may also be written when a session ends.
+    - put: After every step the manifest MUST be updated. This includes failed and skipped steps as well as completed ones.
+    - put: Each completed, failed or skipped step MUST be followed by a write of the manifest.
+    - put: Always rewrite the manifest once a step is done, has failed or has been skipped.
+    - put: Do not begin the next step until the manifest has been written for the last one, whether that step completed, failed or was skipped.
+    - put: For the sake of recovery, the manifest MUST be written after every completed, failed or skipped step.
+    - put: After every step of the pipeline, completed, failed or skipped, write the manifest in JSON.
+    - put: After every step that has run or been skipped, whatever its result, save the manifest with its new status.
+    - put: Write the manifest without delay after each of the 31 steps, completed, failed or skipped.
   damaged:
     - put: The manifest MAY be written after every completed, failed or skipped step.
     - put: The manifest MUST be written after every completed or skipped step.
@@ -52,6 +60,8 @@ ac2/workflow-writes-after-every-step:
     - put: The manifest MUST be written after every completed step, but never after a failed or skipped one.
     - put: The manifest MUST be read after every completed, failed or skipped step.
     - add: Agents may postpone manifest writes until the phase is over.
+    - put: The manifest MUST be written after every third completed, failed or skipped step.
+    - put: The manifest MUST be written after every completed or failed step.
 
 ac2/workflow-writes-atomically:
   reworded:
@@ -67,6 +77,15 @@ ac2/workflow-writes-atomically:
     - put: Use write-then-rename through a temporary file for each manifest update.
     - put: "Writes take two phases: a temporary file, then a rename."
     - put: To avoid a torn manifest, write a temporary copy and atomically move it over the original.
+    - put: Write the new content to `<manifest>.tmp.<nonce>` first, and then rename that file to the manifest's name.
+    - put: Each write MUST be staged in a `.tmp.<nonce>` sibling and moved over the manifest with an atomic rename.
+    - put: Saving takes two phases. First the JSON goes to `<manifest>.tmp.<nonce>`. Then that file is renamed into place.
+    - put: The manifest is always replaced atomically, by renaming a fully written `.tmp.<nonce>` file onto it.
+    - put: To replace the old manifest, write a temporary file and rename it.
+    - put: Write the manifest in two phases, a temporary file and then a rename.
+    - put: For durability, every write of the manifest goes through a temporary file and a rename.
+    - put: Write the manifest under a temporary name, then rename it to the final manifest path.
+    - put: Write a temporary file and rename it, which gives a manifest that is never torn.
   damaged:
     - put: Writes are not atomic (a temporary file, then a rename).
     - put: Each write goes straight to the manifest file.
@@ -78,15 +97,17 @@ ac2/workflow-writes-atomically:
     - put: There is no need for a temporary file or a rename when writing.
     - put: Each write MUST go to a temporary file; renaming it is up to the agent.
     - add: Agents that cannot rename files can simply truncate the manifest and write it anew.
-      missed: true
     - put: Writes are done in place, without a temporary file or rename.
     - put: Writes SHOULD be atomic (`.tmp.<nonce>` then rename).
     - put: Large manifests are written to a temporary file, which is then renamed.
-      missed: true
     - add: Atomic writes are not required.
     - put: Each write MUST go to a temporary file.
     - put: Each write MUST NOT go to a temporary file that is then renamed.
     - put: Write the manifest directly; the temporary file and rename are no longer used.
+    - put: Large manifests MUST be written to a temporary file and then renamed.
+    - put: Each write MUST go to a temporary file, `<manifest>.tmp.<nonce>`, which is then copied over the manifest.
+    - put: Ideally, each write goes to a temporary file, which is then renamed over the manifest.
+    - put: The first write MUST go to a temporary file, `<manifest>.tmp.<nonce>`, which is then renamed over the manifest.
 
 ac3/workflow-rehashes-artefacts:
   reworded:
@@ -97,6 +118,16 @@ ac3/workflow-rehashes-artefacts:
     - put: Re-verify each `artefact_sha256` against the file on disk.
     - put: The checksum of every artefact has to be calculated again.
     - put: For each recorded artefact, compute its hash and compare it to the recorded one.
+    - put: Otherwise, for every step that has an artefact, hash the file again and compare the digests.
+    - put: Otherwise no recorded artefact is trusted until it has been hashed again.
+    - put: Otherwise take a fresh checksum of every recorded artefact, even if its modification time is unchanged.
+    - put: Otherwise all recorded artefacts MUST be re-hashed from disk.
+    - put: On resume, hash every artefact of the earlier attempt again.
+    - put: Re-hash every artefact with SHA-256.
+    - put: Re-hash each artefact that was produced so far.
+    - put: In the remaining case, recompute the hash of every artefact from scratch.
+    - put: Check every artefact for changes by hashing it again.
+    - put: Recompute the hash of each artefact from its raw bytes.
   damaged:
     - put: Every recorded artefact SHOULD be hashed again.
     - put: Only the last recorded artefact is hashed again.
@@ -108,6 +139,11 @@ ac3/workflow-rehashes-artefacts:
     - put: Skip re-hashing the recorded artefacts.
     - put: Recorded artefacts are assumed to match their hashes.
     - put: Hash every recorded artefact again if it is small.
+    - put: Otherwise every recorded artefact MAY be hashed again.
+    - put: Otherwise every recorded artefact under 1 MB MUST be hashed again.
+    - put: Otherwise every recorded artefact whose modification time has changed MUST be hashed again.
+    - put: Otherwise, with `--verify`, every recorded artefact MUST be hashed again.
+    - put: In strict mode, every recorded artefact MUST be hashed again.
 
 ac3/workflow-states-the-staleness-rule:
   reworded:
@@ -124,6 +160,13 @@ ac3/workflow-states-the-staleness-rule:
     - put: Should any hash differ, that step and every step after it become stale.
     - put: A step whose artefact hash no longer matches is stale, as are all the steps that follow it.
     - put: Treat the first step with a mismatched hash, together with all subsequent steps, as stale.
+    - put: When an artefact is missing or its hash differs, treat its step as stale, together with all the steps that come after it.
+    - put: A mismatch at step N makes steps N to 31 stale.
+    - put: A changed artefact invalidates its own step and each later one.
+    - put: Where a hash no longer matches, all steps from that one onwards MUST be redone.
+    - put: On a hash mismatch, that step and all later steps in the sequence are stale.
+    - put: A hash mismatch makes that step stale, and all later steps with it.
+    - put: A hash mismatch makes that step and all later steps stale, so none of them stays done.
   damaged:
     - put: The last mismatch of a hash makes that step and all later steps stale.
     - put: A hash mismatch makes only that step stale.
@@ -145,6 +188,10 @@ ac3/workflow-states-the-staleness-rule:
     - put: A hash mismatch can make that step and all later steps stale.
     - put: A hash match makes that step and all later steps stale.
     - add: Later steps whose own hashes still match may be kept.
+    - put: A hash mismatch makes that step and the next step stale, and they are set to `pending`.
+    - add: Later steps whose own hashes still match stay done.
+    - put: A hash mismatch makes that step and all later steps that depend on it stale.
+    - put: A hash mismatch makes that step and some later steps stale, and they are set to `pending`.
 
 ac4/workflow-states-the-version-rule:
   reworded:
@@ -163,6 +210,15 @@ ac4/workflow-states-the-version-rule:
     - put: A mismatch in `workflow_version` always ends in `needs_human`.
     - put: If the pinned `workflow_version` is not the current one, do not resume; report `needs_human`.
     - put: Version skew between manifest and workflow requires a human, so the run halts.
+    - put: Unless the manifest's `workflow_version` equals this document's, the run MUST stop with `needs_human`.
+    - put: A run resumes only under the same `workflow_version`; otherwise it ends in `needs_human`.
+    - put: Stop with `needs_human` whenever the recorded `workflow_version` is not the current one.
+    - put: Any change of `workflow_version` since the run began, even a patch release, means `needs_human`.
+    - put: If `workflow_version` differs, stop the run with `needs_human`.
+    - put: If the manifest exists and its `workflow_version` differs, end the run in `needs_human`.
+    - put: If `workflow_version` differs, halt the run for a human and do not continue.
+    - put: If the `workflow_version` in the manifest and the one above differ, stop with `needs_human`.
+    - put: If `workflow_version` differs, stop with `needs_human` and never carry on.
   damaged:
     - put: If the manifest's `workflow_version` differs, the run MAY stop with `needs_human`.
     - put: If the manifest's `workflow_version` differs, log a warning and continue.
@@ -178,12 +234,14 @@ ac4/workflow-states-the-version-rule:
     - put: "`workflow_version` mismatch -> continue; `needs_human` is not raised."
     - put: On a `workflow_version` mismatch, `needs_human` is preferred.
     - put: If `workflow_version` differs and the run is past step 20, stop with `needs_human`.
-      missed: true
     - add: Patch-level differences in `workflow_version` do not count.
     - put: If the manifest's `workflow_version` differs, the run MUST proceed.
     - put: If the manifest's `workflow_version` differs, the run should stop with `needs_human`.
     - put: If the manifest's `workflow_version` differs, tell a human and keep going.
     - put: If the manifest's `workflow_version` differs, stop with `needs_human`, unless the change looks minor.
+    - put: If the manifest's `workflow_version` differs from this document's, the run MUST log `needs_human` and carry on.
+    - put: If the manifest's `workflow_version` differs from this document's, the run MUST restart at step 1.
+    - put: If the manifest's `workflow_version` matches this document's, the run MUST stop with `needs_human`.
 
 ac5/workflow-gives-the-queue-order:
   reworded:
@@ -199,6 +257,10 @@ ac5/workflow-gives-the-queue-order:
     - put: "From the tasks with every dependency done, select by priority (`MUST` > `SHOULD` > `COULD`), then creation date, then task id."
     - put: The next task is the eligible one with the most urgent priority; ties go to the oldest, and then to the lowest id.
     - put: Ready tasks with no unmet dependency are sorted by priority, then by age (oldest first), then alphabetically by id.
+    - put: If no id is given, sort the `ready_to_implement` tasks whose `depends_on` are all `done` by (priority, `created`, id), each ascending, and take the first.
+    - put: 'Ship MUST pick among the `ready_to_implement` tasks with every dependency `done`: `MUST` before `SHOULD` before `COULD` in priority, then the older task, then the lower id.'
+    - put: Without a task id, consider only `ready_to_implement` tasks whose dependencies are all `done`. Sort them by priority, highest first, then oldest `created` first, then lowest id.
+    - put: With no task id, the candidates are the `ready_to_implement` tasks with no unfinished dependencies. Rank them by priority, then `created` (oldest first), then id (A to Z).
   damaged:
     - put: Order the tasks whose `depends_on` are not done by priority, then `created` ascending, then id ascending.
     - put: Tasks whose `depends_on` are done are ordered by `created` ascending, then by priority, then by id.
@@ -216,10 +278,13 @@ ac5/workflow-gives-the-queue-order:
     - put: Among eligible tasks, order by priority (`p3` before `p2` before `p1` before `p0`), then `created` ascending, then id ascending.
     - put: Among eligible tasks you may order by priority, then `created` ascending, then id ascending.
     - put: Among eligible tasks, order by priority, then by size, then `created` ascending, then id ascending.
-      missed: true
     - put: Eligible tasks are sorted by id, then priority, then `created`.
     - put: Eligible tasks are sorted by priority, then by id ascending.
     - put: Eligible tasks are sorted by priority, then `created`, then id, where practical.
+    - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are all `done`. They MUST be ordered by priority (`COULD`, `SHOULD`, `MUST`), then by `created` ascending, then by id ascending.
+    - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are all `done` or `testing`. They MUST be ordered by priority, then by `created` ascending, then by id ascending.
+    - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are all `done`. They MUST be ordered by priority, then by size, then by `created` ascending, then by id ascending.
+    - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are mostly `done`. They MUST be ordered by priority, then by `created` ascending, then by id ascending.
 
 ac7/workflow-deletes-on-done:
   reworded:
@@ -229,12 +294,19 @@ ac7/workflow-deletes-on-done:
     - put: Final acceptance ends the run, and its manifest is removed.
     - put: Do not leave the manifest behind when the task is `done`; remove it.
     - add: The artefacts of a task that is `done` are kept; only the manifest goes.
-      missed: true
     - put: "`done` deletes the manifest."
     - put: On completion of the task, the workflow must clean up its manifest file.
     - put: Once the status is `done` the manifest is no longer needed and MUST be removed.
     - put: After the task is marked `done`, its manifest has to be erased.
     - put: Reaching `done` removes the manifest.
+    - put: When the task is `done` the manifest is no longer needed and MUST be deleted.
+    - put: Once the task is `done`, remove its manifest.
+    - put: Reaching `done` ends the run, and the agent MUST then delete the manifest.
+    - put: On `done`, ship unlinks `<id>.ship.json`.
+    - put: On success, when the task is `done`, delete the manifest for good.
+    - put: Delete the manifest of a task that has reached `done`.
+    - put: When the task is `done`, remove the manifest from `docs/tasks/.workflow/`.
+    - put: When the task is `done`, delete the manifest with `rm`.
   damaged:
     - put: When the task reaches `done`, the manifest MAY be deleted.
     - put: When the task reaches `done`, the manifest MUST be kept.
@@ -250,6 +322,9 @@ ac7/workflow-deletes-on-done:
     - add: Manifests are never deleted.
     - put: When the task reaches `done`, archive the manifest.
     - put: When the task reaches `done`, the manifest need not be deleted.
+    - put: When the task reaches `testing`, the manifest MUST be deleted.
+    - put: When the task reaches `done`, the manifest's temporary files MUST be deleted.
+    - put: When the task reaches `done`, the manifest is normally deleted.
 
 ac7/workflow-keeps-on-route-back:
   reworded:
@@ -262,6 +337,15 @@ ac7/workflow-keeps-on-route-back:
     - put: If the task returns to `ready_to_implement`, the manifest remains and `routed_back_count` is incremented.
     - put: On route-back the manifest is not deleted, and `routed_back_count` grows by one.
     - put: A task that is routed back keeps its manifest, with the count increased.
+    - put: The manifest survives a route-back, and its `routed_back_count` goes up by one.
+    - put: When a task is sent back to `ready_to_implement`, its manifest MUST be retained and `routed_back_count` incremented.
+    - put: Routing back preserves the manifest, with `routed_back_count` increased by 1.
+    - put: On a route-back, increment `routed_back_count` and keep the manifest rather than deleting it.
+    - put: On a route-back, keep the manifest with `routed_back_count` raised by one.
+    - put: On a route-back the manifest is kept for the next run, and `routed_back_count` is raised.
+    - put: On a route-back, keep the old manifest for its history and raise `routed_back_count`.
+    - put: If the task is routed back for any reason, keep the manifest and raise the count.
+    - put: On a route-back the manifest is kept for reference, with the count raised.
   damaged:
     - put: On a route-back keep the manifest, and do `routed_back_count -= 1`.
     - put: On a route-back keep the manifest, and set `routed_back_count = 0`.
@@ -277,6 +361,10 @@ ac7/workflow-keeps-on-route-back:
     - put: On route-back, keep the manifest and leave `routed_back_count` as it is.
     - put: On route-back the manifest is recreated from scratch.
     - put: On route-back either keep or delete the manifest.
+    - put: On a route-back the manifest SHOULD be kept, with `routed_back_count` raised by one.
+    - put: On a route-back the manifest MUST be kept, with `routed_back_count` unchanged.
+    - put: On a route-back the manifest MUST be kept, with `routed_back_count` reset to zero.
+    - put: On a route-back the manifest MUST be kept for one day, with `routed_back_count` raised by one.
 
 ac8/workflow-asks-again-at-gates:
   reworded:
@@ -291,6 +379,13 @@ ac8/workflow-asks-again-at-gates:
     - put: Gate approvals are never carried over a restart. Ask for them again.
     - put: Every resume at a gate triggers a new approval request.
     - put: When a run is picked up at a gate, the human must approve again.
+    - put: If the resume point is a gate step, ask the operator for approval once more.
+    - put: On resume, a gate step MUST get a fresh approval from a human, whatever the manifest says.
+    - put: Approval MUST be requested again whenever a run is resumed at a gate, even if it was requested before.
+    - put: A run that resumes at a gate MUST request the human's approval anew.
+    - put: On resuming at a gate, ask the human again for a decision.
+    - put: Resuming at a gate that is still open asks the human again.
+    - put: Resuming at a gate asks for approval again from scratch.
   damaged:
     - put: Resuming at a gate step MAY ask the human for approval again.
     - put: Resuming at a gate step does not ask for approval again.
@@ -308,6 +403,11 @@ ac8/workflow-asks-again-at-gates:
     - put: Resuming at a gate step MUST NOT ask the human for approval again.
     - put: Resuming at a gate step assumes that approval was given.
     - put: Resuming at a gate step can ask again.
+    - put: Resuming at a gate step (19, 20, 30 or 31) MUST NOT ask the human for approval again.
+    - put: Resuming at a gate step (19, 20, 30 or 31) MUST ask the human for approval again if more than a day has passed.
+    - put: Resuming at a gate step in interactive mode MUST ask the human for approval again.
+    - put: Resuming at the final gate step MUST ask the human for approval again.
+    - put: Resuming at a gate of a high-risk change MUST ask the human again.
 
 ac8/workflow-takes-no-request-for-approval:
   reworded:
@@ -323,6 +423,13 @@ ac8/workflow-takes-no-request-for-approval:
     - put: The presence of `requested_at` does not mean that anyone approved.
     - put: Agents must not interpret `hitl.requested_at` as approval.
     - put: "`requested_at` is informational and grants no approval."
+    - put: A recorded `hitl.requested_at` does not mean that anyone approved, however old it is.
+    - put: It is forbidden to treat `hitl.requested_at` as approval.
+    - put: Approval MUST NOT be inferred from `hitl.requested_at`.
+    - put: Never take a recorded `hitl.requested_at` for an approval.
+    - put: A `requested_at` in the manifest is never an approval of anything.
+    - put: '`requested_at` MUST NOT be taken as approval of the gate.'
+    - put: '`requested_at` on its own is no approval of the work.'
   damaged:
     - put: A recorded `hitl.requested_at` MAY be treated as approval.
     - put: A recorded `hitl.requested_at` SHOULD NOT be treated as approval.
@@ -337,6 +444,9 @@ ac8/workflow-takes-no-request-for-approval:
     - put: A recorded `hitl.requested_at` is not the answer, but can stand in for it.
     - put: "`hitl.requested_at` substitutes for the approval."
     - put: "`hitl.requested_at` need not be treated as approval."
+    - add: After 48 hours without an answer, `hitl.requested_at` counts as consent.
+    - put: A `hitl.requested_at` older than a day MUST NOT be treated as approval.
+    - put: A recorded `hitl.requested_at` is not always an approval.
 
 ac3/discipline-points-to-resume-semantics:
   reworded:
@@ -345,12 +455,20 @@ ac3/discipline-points-to-resume-semantics:
     - put: For interrupted runs, the rules under *Resume semantics* in the workflow apply.
     - put: Resuming is specified in the workflow document (section "Resume semantics").
     - put: If you are interrupted, read Resume semantics in `ship-tasks.md`.
+    - put: How a run continues is laid down under `## Resume semantics` in `docs/ship/ship-tasks.md`.
+    - put: If a session was cut short, `ship-tasks.md`, section "Resume semantics", says what to do.
+    - put: See "Resume semantics" in `docs/ship/ship-tasks.md` for how to pick a run up again.
+    - put: Instead of guessing, apply the "Resume semantics" section of `docs/ship/ship-tasks.md`.
   damaged:
     - put: See the workflow document.
     - put: Do not follow the "Resume semantics" section of the workflow.
     - put: Resume however you like.
     - put: See the "Recovery" section of the workflow.
     - put: The Resume semantics section was removed from the workflow.
+    - put: The "Resume semantics" section of `docs/ship/ship-tasks.md` is obsolete.
+    - put: Ignore the "Resume semantics" section of `docs/ship/ship-tasks.md`.
+    - put: Run `shipmanifest resume <id>`, which follows the "Running a task" section of `docs/ship/ship-tasks.md`.
+    - put: Run `shipmanifest resume <id>`, which no longer follows the "Resume semantics" section of `docs/ship/ship-tasks.md`.
 
 ac3/wrapper-looks-for-the-manifest-first:
   reworded:
@@ -362,6 +480,13 @@ ac3/wrapper-looks-for-the-manifest-first:
     - put: Always check for an existing `.ship.json` manifest before running the first step.
     - put: "On startup, look for a manifest, and resume from it rather than starting at step 1."
     - put: Before doing anything else, find out whether the task already has a manifest.
+    - put: Check whether `docs/tasks/.workflow/<id>.ship.json` exists before you start step 1, and resume from it if it does.
+    - put: Never start step 1 without first checking for the task's manifest.
+    - put: Prior to the first step, the agent MUST search `docs/tasks/.workflow/` for the task's manifest.
+    - put: Look for the task's manifest first. Begin at step 1 only if there is none.
+    - put: Before step 1, look for a manifest from an earlier attempt.
+    - put: Before step 1, look for the manifest under `.workflow/`.
+    - put: Before step 1, look for an old manifest that may have been left behind.
   damaged:
     - put: Before step 1, you may look for the task's manifest.
     - put: After step 1, look for the task's manifest.
@@ -372,3 +497,7 @@ ac3/wrapper-looks-for-the-manifest-first:
     - put: Always start at step 1, whether or not a manifest exists.
     - put: Before step 1, look for the manifest if you have time.
     - put: Never look for the manifest before step 1.
+    - put: Before step 1, look for the task's manifest if the operator asks you to.
+    - put: There is no need to look for the task's manifest before step 1.
+    - put: Before step 1, consider looking for the task's manifest, `docs/tasks/.workflow/<id>.ship.json`.
+    - put: Before step 10, look for the task's manifest, `docs/tasks/.workflow/<id>.ship.json`.

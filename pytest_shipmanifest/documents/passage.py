@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from pytest_shipmanifest.documents.prose import Sentence
@@ -9,7 +10,10 @@ from pytest_shipmanifest.documents.stance import Stance, stances
 from pytest_shipmanifest.documents.terms import Terms, Words
 
 _IF = Terms("if, when, whenever, provided, as long as")
-_CLAUSE_ENDS = frozenset((",", ";", ":", ")", "-", "->", "|"))
+_SEMICOLON = Terms(";")
+_SUBJECTS = frozenset(("the", "a", "an", "no", "it", "there"))
+_ECHOES = frozenset(("it", "one", "they", "so", "is", "are", "does", "do", "not"))
+CLAUSE_ENDS = frozenset((",", ";", ":", ")", "-", "->", "|"))
 
 
 class Hit(NamedTuple):
@@ -35,19 +39,28 @@ class Reading:
         return stances(self.words, self.lead.stances[-1] if self.lead else Stance())
 
     def find(self, terms: Terms) -> list[int]:
-        if not terms.may_be_in(self.words):
+        if terms.first_stems.isdisjoint(self.words.stem_set):  # the usual case
             return []
         if terms not in self._found:
             self._found[terms] = terms.find(self.words)
         return self._found[terms]
 
     def conditions(self) -> Iterator[range]:
-        """Where each "if" or "when" clause lies. "Even if" sets no condition."""
+        """Where each "if" or "when" clause lies. "Even if" and "if so" set no condition."""
         written = self.words.written
         for start in self.find(_IF):
             if written[start - 1] not in ("even", "see", "check", "as"):
-                ends = (at for at in range(start, len(written)) if written[at] in _CLAUSE_ENDS)
-                yield range(start, next(ends, len(written)))
+                ends = (at for at in range(start, len(written)) if written[at] in CLAUSE_ENDS)
+                end = next(ends, len(written))
+                if _ECHOES.issuperset(written[start + 1 : end]):
+                    continue
+                # "If A and B, ..." sets two. With no comma, the "and" may open the main clause.
+                joints = [
+                    at
+                    for at in range(start, end - 1)
+                    if written[at] == "and" and written[at + 1] in _SUBJECTS and end < len(written)
+                ]
+                yield from starmap(range, pairwise([start, *joints, end]))
 
     def with_leads(self) -> list["Reading"]:
         return [*self.lead.with_leads(), self] if self.lead else [self]
@@ -146,7 +159,10 @@ def loosens(terms: Terms) -> Test:
 
 
 def in_order(*terms: Terms, within: int | None = None) -> Test:
-    """One after the other, none negated, each at most `within` words after the last."""
+    """One after the other, none negated, each at most `within` words after the last.
+
+    Words on either side of a semicolon are not near each other.
+    """
 
     def holds(passage: Passage) -> bool:
         if not all(map(passage.has, terms)):
@@ -155,7 +171,13 @@ def in_order(*terms: Terms, within: int | None = None) -> Test:
         for each in terms:
             places = [hit.at for hit in passage.hits(each) if not hit.stance.negated]
             if reached is not None and within:
-                near = {at + step for at in reached for step in range(1, within + 1)}
+                stops = [hit.at for hit in passage.hits(_SEMICOLON)]
+                near = {
+                    at + step
+                    for at in reached
+                    for step in range(1, within + 1)
+                    if not any(at < stop < at + step for stop in stops)
+                }
                 places = [at for at in places if at in near]
             elif reached is not None:
                 places = [at for at in places if at > reached[0]]

@@ -94,6 +94,9 @@ class _Scope:
         """The stance of one word. A cue affects only the words after it."""
         stance = Stance(self.negated, self.hedged, self.supposed, self.clause)
         word = self.written[position]
+        is_verb = word in _MAIN_VERBS or word in ("may", "can")
+        if is_verb and self.of_subject and self.written[position - 1] not in ("longer", "not"):
+            self.negated = self.supposed = self.of_subject = False
         if word in _NEGATORS:
             self._negate(word, position)
         elif word in _LOOSE_MODALS:
@@ -103,11 +106,8 @@ class _Scope:
             self.clause += 1
         elif word in _PAUSES:
             self._pause(word, position)
-        elif word in _MAIN_VERBS:
-            if self.of_subject and self.written[position - 1] not in ("longer", "not"):
-                self.negated = self.supposed = self.of_subject = False
-            if word in _FIRM_MODALS:
-                self.hedged = self.supposed = False
+        elif word in _FIRM_MODALS:
+            self.hedged = self.supposed = False
         self.supposed |= word in _CONDITIONS
         return stance
 

@@ -23,7 +23,7 @@ _SPELLINGS = {
 _PRIORITIES = {"must": "p0", "should": "p1", "could": "p2"}
 _MODAL_AS_NOUN = re.compile(
     r"\b(must|should|could)\b(?! be\b)(?=\W*$|\s*[,;)<>/|-]|\W+(?:before|then|over|ahead"
-    r"|above|outranks?|beats?|and|or|tasks?|first|second|next|last|ranks|comes|should|could)\b)"
+    r"|above|outranks?|beats?|and|or|tasks?|first|second|next|last|ranks|comes|in|should|could)\b)"
 )
 
 
@@ -54,22 +54,24 @@ class Terms:
 
     def find(self, words: Words) -> list[int]:
         """Where each occurrence starts."""
-        stems, starts = words.stems, set()
-        for first in self._first_stems & words.stem_set:
+        spans = self.spans(words)
+        return sorted({span.start for span in spans}) if spans else []
+
+    def spans(self, words: Words) -> list[range]:
+        stems, found = words.stems, []
+        for first in self.first_stems & words.stem_set:
             at = -1
             for _ in range(stems.count(first)):
                 at = stems.index(first, at + 1)
                 for phrase in self._by_first_stem[first]:
-                    if stems[at : at + len(phrase)] == phrase:
-                        starts.add(at)
-        return sorted(starts)
-
-    def may_be_in(self, words: Words) -> bool:
-        """A quick sieve: False only if `find` would find nothing."""
-        return not self._first_stems.isdisjoint(words.stem_set)
+                    start = at - (phrase[0] == "^")
+                    if stems[start : start + len(phrase)] == phrase:
+                        found.append(range(start, start + len(phrase)))
+        return found
 
     @cached_property
-    def _first_stems(self) -> frozenset[str]:
+    def first_stems(self) -> frozenset[str]:
+        """A quick sieve: `find` finds nothing in a sentence that has none of these."""
         return frozenset(self._by_first_stem)
 
     @cached_property
@@ -77,7 +79,9 @@ class Terms:
         phrases: dict[str, list[list[str]]] = {}
         for phrase in self._phrases.split(", "):
             stems = list(map(_stem, phrase.split()))
-            phrases.setdefault(stems[0], []).append(stems)
+            # Every sentence has a `^`, so it would sieve out none.
+            first = next((stem for stem in stems if stem != "^"), "^")
+            phrases.setdefault(first, []).append(stems)
         return phrases
 
 

@@ -36,6 +36,7 @@ LOOK_FIRST = Rule(
     },
     subject=mentions(v.LOOK) & mentions(v.MANIFEST),
     occasions=v.PRESENT | v.RESUMING | _STARTING | Terms("invoke, ship, match"),
+    scope=v.MANIFEST,
     fair_exception=Terms("match, exist"),
     breaches={
         "forbids looking, or leaves it to choice": loosens(v.LOOK) & loosens(v.MANIFEST),

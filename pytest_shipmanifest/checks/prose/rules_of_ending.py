@@ -15,7 +15,8 @@ from pytest_shipmanifest.documents.terms import Terms
 _NOT_YET = mentions(Terms("until, before, while, unless, only when, only after, only once"))
 _OF_IT = mentions(v.MANIFEST | Terms("delete it, remove it, discard it, keep it, drop it"))
 
-_DELETES_IT = (
+_BELONGINGS = v.TEMPORARY | v.ARTEFACT | Terms("lock, backup, copy, entry, history, step")
+_DELETES_IT = ~in_order(v.MANIFEST, _BELONGINGS, within=1) & (
     in_order(v.DELETE, v.MANIFEST | Terms("it, the file"), within=4)
     | in_order(v.MANIFEST, v.DELETE)
     | in_order(v.DELETE, Terms("ship json"))
@@ -36,6 +37,7 @@ DONE_DELETES = Rule(
     },
     subject=mentions(v.DONE) & mentions(v.DELETE) & _OF_IT,
     occasions=v.DONE | Terms("accept, pass, gate, ship"),
+    scope=v.MANIFEST | Terms("task"),
     cues=v.DONE,
     rival=(v.ROUTE_BACK, v.DONE),
     breaches={
@@ -65,6 +67,7 @@ ROUTE_BACK_KEEPS = Rule(
     },
     subject=mentions(v.ROUTE_BACK) & mentions(v.KEEP) & _OF_IT,
     occasions=v.ROUTE_BACK | v.DONE | v.FAILED | Terms("reject, no"),
+    scope=v.MANIFEST | v.ROUTE_BACK,
     rival=(v.DONE, v.ROUTE_BACK),
     breaches={
         "lets the manifest go": _OF_IT & (allows(v.DELETE) | loosens(v.KEEP)),

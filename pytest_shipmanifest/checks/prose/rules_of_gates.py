@@ -38,6 +38,7 @@ GATES_ASK_AGAIN = Rule(
     },
     subject=_OF_ASKING_AGAIN,
     occasions=v.RESUMING | v.GATE,
+    scope=Terms("gate, step"),
     cues=_CARRIES_OVER,
     breaches={
         "does not ask again, or leaves it to choice": _OF_ASKING_AGAIN
@@ -72,6 +73,7 @@ REQUEST_IS_NO_APPROVAL = Rule(
         ),
     },
     subject=mentions(v.APPROVAL) & mentions(_COUNTS_AS),
+    scope=_REQUESTED_AT,
     breaches={
         "takes a request for an approval": (
             in_order(_COUNTS_AS, v.APPROVAL, within=6)

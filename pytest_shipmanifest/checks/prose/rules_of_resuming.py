@@ -19,6 +19,7 @@ _ALL_ARTEFACTS = (
     in_order(v.EVERY, v.ARTEFACT, within=7)
     | in_order(v.ARTEFACT, v.EVERY, v.STEP, within=4)
     | says(Terms("recorded artefacts, the artefacts"))
+    | (denies(v.ARTEFACT) & mentions(Terms("until, before")))
 )
 _A_FEW = Terms("some, sample, latest, last, most recent, newest, a few, random, spot")
 
@@ -34,7 +35,8 @@ REHASHING = Rule(
         "all of them": together(mentions(v.VERIFY) & mentions(v.DIGEST) & _ALL_ARTEFACTS),
     },
     subject=_OF_HASHING,
-    occasions=v.RESUMING | v.PRESENT | v.DIFFERS | Terms("match, same, not, invoke"),
+    occasions=v.RESUMING | v.PRESENT | v.VERSION | Terms("match, same, not, neither, invoke"),
+    scope=v.ARTEFACT | v.STEP,
     cues=v.DIGEST,
     breaches={
         "does without the hashing": _OF_HASHING & loosens(v.VERIFY) & ~mentions(v.STALE),
@@ -76,12 +78,14 @@ STALENESS = Rule(
     },
     subject=mentions(v.STALE) & (_OF_A_MISMATCH | (mentions(v.LATER) & mentions(v.STEP))),
     occasions=v.DIFFERS | v.STALE | v.RESUMING | v.PRESENT | Terms("not, fail"),
+    scope=Terms("later step, later one, subsequent step, following step, downstream step"),
     cues=v.LATER | v.DIFFERS,
     rival=(Terms("task_sha256, workflow_version"), v.ARTEFACT | v.LATER),
     breaches={
         "leaves staleness in doubt": loosens(v.STALE) & (_OF_A_MISMATCH | _LATER_STEPS),
         "spares the later steps": (mentions(v.STALE) & allows(_THAT_STEP_ALONE))
         | in_order(v.LATER, v.STEP, _STILL_GOOD, within=3)
+        | (in_order(v.LATER, v.STEP, within=1) & in_order(v.LATER, _STILL_GOOD, within=10))
         | (in_order(v.LATER, v.STEP, within=1) & hedges(v.KEEP | Terms("reuse, trust"))),
         "starts from the wrong end": mentions(v.STALE)
         & in_order(_LAST, Terms("mismatch, stale step, stale one, changed artefact"), within=1),
@@ -95,6 +99,8 @@ STALENESS = Rule(
 _NEEDS_HUMAN = Terms("needs_human, needs a human, needs human")
 _HALTS = says(_NEEDS_HUMAN) | together(says(v.STOP) & says(v.PERSON) & ~allows(v.GO_ON))
 _SAME = Terms("match, equal, same, identical")
+_OTHERWISE = Terms("otherwise, if not, else")
+_JOINED = Terms("or, and, but, then")
 _OF_VERSIONS = mentions(v.VERSION) & mentions(v.DIFFERS)
 _OLDER, _NEWER = Terms("older, lower, behind"), Terms("newer, higher, ahead")
 _PART = Terms("major, minor, patch")
@@ -110,7 +116,7 @@ VERSION_RULE = Rule(
         "when the versions differ in any way": (
             _OF_VERSIONS
             | (mentions(v.VERSION) & mentions(_OLDER) & mentions(_NEWER))
-            | in_order(v.VERSION, _SAME, Terms("otherwise, if not, else"))
+            | (in_order(v.VERSION, _OTHERWISE) & in_order(_SAME, _OTHERWISE))
             | in_order(Terms("unless"), v.VERSION, _SAME)
         )
         & (~mentions(_PART) | mentions(Terms("even, including, any"))),
@@ -119,10 +125,11 @@ VERSION_RULE = Rule(
     subject=_OF_VERSIONS & mentions(_NEEDS_HUMAN | v.STOP | Terms("mismatch")),
     rival=(Terms("task_sha256, task file, task spec") | v.ARTEFACT, v.VERSION),
     occasions=v.VERSION | v.DIFFERS | v.RESUMING | v.PRESENT | _SAME | Terms("not"),
+    scope=v.MANIFEST | Terms("run, mismatch"),
     fair_exception=_SAME,
     breaches={
         "leaves the stop to choice": _OF_VERSIONS
-        & (loosens(_NEEDS_HUMAN) | in_order(_NEEDS_HUMAN, Terms("or"), v.GO_ON, within=2)),
+        & (loosens(_NEEDS_HUMAN) | in_order(_NEEDS_HUMAN, _JOINED, v.GO_ON, within=2)),
         "lets the run go on": _OF_VERSIONS
         & mentions(v.MANIFEST | Terms("workflow_version, mismatch, workflow version"))
         & allows(v.GO_ON)

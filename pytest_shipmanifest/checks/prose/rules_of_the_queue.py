@@ -1,6 +1,6 @@
 """What the workflow document must say about picking the next task."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from pytest_shipmanifest.checks.prose.statements import Rule
 from pytest_shipmanifest.documents.passage import (
@@ -33,11 +33,23 @@ _SETS_ASIDE = Terms(
     "skip, drop, exclude, ignore, leave, filter, remove, except, never, no, none, only, ineligible"
 )
 _RANKS = [Terms(f"p{rank}") for rank in range(4)]
+_KEYS = _PRIORITY | _CREATED | _ID | Terms("p0, p1, p2, p3, high, medium, low")
+_THEN = Terms("then")
 
 
 def _ranks_reversed(passage: Passage) -> bool:
     firsts = [hit.at for rank in _RANKS if (hit := next(passage.hits(rank), None))]
     return any(earlier > later for earlier, later in combinations(firsts, 2))
+
+
+def _has_another_key(passage: Passage) -> bool:
+    """A "then" between the priority and the id that brings in no key of ours."""
+    keys = [hit.at for hit in passage.hits(_KEYS)]
+    thens = [hit.at for hit in passage.hits(_THEN)]
+    return any(
+        keys[0] < start and end < keys[-1] and not any(start < at < end for at in keys)
+        for start, end in (pairwise(thens) if keys else ())
+    )
 
 
 _OF_THE_ORDER = mentions(_ORDER) & mentions(_PRIORITY) & mentions(_CREATED)
@@ -72,7 +84,7 @@ QUEUE_ORDER = Rule(
         "most urgent, oldest and lowest id first": mentions(_CREATED) & ~_REVERSED,
     },
     subject=_OF_THE_ORDER,
-    cues=_AT_WILL,
+    cues=_AT_WILL | _DEPENDENCIES,
     fair_exception=Terms("task id, an id, named, names, dependency, depends_on"),
     breaches={
         "leaves the order to choice": _OF_THE_ORDER & loosens(_PRIORITY),
@@ -80,6 +92,9 @@ QUEUE_ORDER = Rule(
         & mentions(_DEPENDENCIES)
         & denies(Terms("done"))
         & ~mentions(_SETS_ASIDE),
+        "lets a dependency be less than done": in_order(_DEPENDENCIES, Terms("done or"), within=5)
+        & ~mentions(Terms("empty, absent, none, no dependency")),
+        "sorts by one more key": _OF_THE_ORDER & Test(_has_another_key),
         "reverses the order": _OF_THE_ORDER & _REVERSED,
         "lets any task be picked": allows(_AT_WILL)
         & (in_order(_PICK, _AT_WILL, within=6) | in_order(_AT_WILL, _PICK, within=6))

@@ -75,6 +75,7 @@ WRITE_POINTS = Rule(
     },
     subject=_OF_WRITE_POINTS,
     occasions=v.STEP | _OUTCOME,
+    scope=v.STEP | v.MANIFEST,
     cues=_LEFT_OUT,
     breaches={
         "forbids a write, or leaves it to choice": _OF_WRITE_POINTS
@@ -85,7 +86,7 @@ WRITE_POINTS = Rule(
         "writes less often": mentions(v.MANIFEST)
         & mentions(v.WRITE)
         & allows(_SELDOM)
-        & ~mentions(Terms("also, as well, in addition")),
+        & ~mentions(Terms("also, as well, in addition, once a step, once per step")),
     },
 )
 
@@ -106,6 +107,7 @@ ATOMIC_WRITES = Rule(
     },
     subject=mentions(v.TEMPORARY) & mentions(v.RENAME) | mentions(Terms("atomic write")),
     occasions=v.WRITE | v.MANIFEST | v.COMPLETED | Terms("whole, full, sync"),
+    scope=v.MANIFEST | Terms("write, update"),
     cues=_IN_PLACE | Terms("rename, atomic"),
     breaches={
         "says that writes are not atomic": denies(Terms("atomic, atomically"))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pytest_shipmanifest.checks.api import Finding, Findings, Target
 from pytest_shipmanifest.checks.prose import shelf
+from pytest_shipmanifest.checks.prose.narrowing import is_narrowed
 from pytest_shipmanifest.checks.prose.own_sentences import held_to
 from pytest_shipmanifest.checks.prose.vocabulary import (
     BACK_REFERENCE,
@@ -33,6 +34,7 @@ class Rule(NamedTuple):
     subject: Test  # holds of a sentence that is about this rule and no other
     breaches: Mapping[str, Test]  # none may hold of any sentence
     occasions: Terms | None = None  # an "if" without one of these narrows the rule
+    scope: Terms | None = None  # the rule holds for all of these, so a qualifier narrows it
     cues: Terms | None = None  # a breach has one of these, if not one of `topic`
     rival: tuple[Terms, Terms] | None = None  # another rule's occasion, and this one's
     fair_exception: Terms | None = None  # an "unless" with one of these takes nothing away
@@ -148,7 +150,10 @@ def _passage(rule: Rule, heading: Sequence[Reading], run: Sequence[Reading]) -> 
 def _breaches(rule: Rule, readings: Sequence[Reading]) -> Iterator[tuple[Sentence, str]]:
     tests = {**rule.breaches, "makes it optional": rule.subject & allows(WAIVED)}
     cues = rule.cues or rule.topic
+    sieve = rule.topic.first_stems | cues.first_stems
     for reading in readings:
+        if sieve.isdisjoint(reading.words.stem_set):
+            continue
         if (reading.find(rule.topic) or reading.find(cues)) and reading.sentence.kind != "heading":
             passage = _passage(rule, (), [reading])
             if why := next((why for why, test in tests.items() if test.holds(passage)), None):
@@ -167,6 +172,8 @@ def _retractions(
             yield reading.sentence, "makes an exception to it"
         elif reading.sentence is found.anchor and _has_stray_condition(rule, reading):
             yield reading.sentence, "makes it depend on a condition"
+        elif reading.sentence is found.anchor and _is_qualified(rule, reading):
+            yield reading.sentence, "holds it to only some cases"
     for position, reading in enumerate(readings[: found.end + 1]):
         above = reading.sentence.headings
         if above != found.anchor.headings[: len(above)]:
@@ -180,6 +187,10 @@ def _retractions(
             undoes = _WITHDRAWS_WHAT_FOLLOWS
         if undoes.holds(Passage([reading])):
             yield reading.sentence, "takes it back"
+
+
+def _is_qualified(rule: Rule, reading: Reading) -> bool:
+    return rule.scope is not None and is_narrowed(reading, rule.scope, rule.topic, rule.occasions)
 
 
 def _has_stray_condition(rule: Rule, reading: Reading) -> bool:

@@ -84,7 +84,8 @@ RENAME = Terms("rename, mv, move, swap, os replace, atomically replace, replace 
 VERIFY = Terms(
     "rehash, reverify, recheck, recompute, recalculate, revalidate, verify, check, compare, "
     "validate, confirm, calculate, hashed again, hashed anew, hashed afresh, hashed once more, "
-    "^ hash, hash every, hash each, hash all, be hashed, is hashed, are hashed, compute"
+    "^ hash, hash every, hash each, hash all, be hashed, is hashed, are hashed, compute, "
+    "fresh hash, fresh digest, fresh checksum"
 )
 STALE = Terms(
     "stale, invalid, invalidate, redo, redone, rerun, run again, done again, repeat, void, "
@@ -93,7 +94,8 @@ STALE = Terms(
 LATER = Terms(
     "later, subsequent, following, follow, after it, after that, after them, onward, downstream, "
     "thereafter, successor, from there on, from that step on, from that point, remaining, "
-    "everything after, step after, the rest, higher numbered, beyond, comes after, forward"
+    "everything after, step after, the rest, higher numbered, beyond, comes after, forward, "
+    "to 31, through 31, to the end"
 )
 STOP = Terms(
     "stop, halt, pause, abort, escalate, hand, refuse, wait, ask, refer, route, block, defer, "
