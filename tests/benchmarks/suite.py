@@ -27,15 +27,18 @@ def runs(scripts, scratch, peer):
         time("the peer, `--ship-impl=none`", peer, "--ship-impl=none", goal=3, rounds=11)
     explore = ("--ship-impl=reference", "--ship-explore=200", "-k", "explore")
     time("`--ship-explore=200` alone", fresh, *explore, rounds=3)
-    for rules in (1, 2000):
+    for rules in (5, 2000):
         root = _changed_workflow(scratch / f"gate-{rules}", rules)
         time(
-            f"the gate, {rules:,} added rules, one changed", root, "--ship-base=HEAD", statuses=(1,)
+            f"the gate, one change among {rules:,} added rules",
+            root,
+            "--ship-base=HEAD",
+            statuses=(1,),
         )
     for size in (3, 2000):
-        time(f"arreio, {size:,} tasks", inputs.arreio(scratch / f"arreio-{size}", size), rounds=3)
+        time(f"arreio, {size:,} tasks", inputs.arreio(scratch / f"arreio-{size}", size))
         root = inputs.devflow(scratch / f"devflow-{size}", size)
-        time(f"dev-flow, {size:,} decisions and states", root, rounds=3)
+        time(f"dev-flow, {size:,} decisions and states", root)
     for profile, name in (("arreio", "arreio-3"), ("dev-flow", "devflow-3")):
         time(f"{profile}'s cases, the reference", scratch / name, "--ship-impl=reference")
 
