@@ -50,7 +50,10 @@ def test_the_python_adapter_translates_and_repairs_nothing(tmp_path, fake_repo, 
         {"id": "010", "depends_on": None}
     ]
     manifest.path.unlink()
-    with pytest.raises(Unsupported):
+    with pytest.raises(Unsupported, match="manifest"):
+        ops["resume"](manifest.task.request_fields)
+    fake_repo.bump_workflow_version("[")  # a refusal here would be the adapter's own answer
+    with pytest.raises(Unsupported, match="cannot be read"):
         ops["resume"](manifest.task.request_fields)
 
 

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import shutil
 import time
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
@@ -14,6 +13,7 @@ from pytest_shipmanifest.harness import expectation, protocol
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.harness.scratch import remove
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
 
 
@@ -118,7 +118,7 @@ def play(case: Case, subject: Answerer, scene_type: type[Scene], root: str) -> O
         message = f"the case ({case.source}) cannot be played: {error}"
         outcome = Outcome("crashed", message, excusable=False)
     if not evidence:
-        shutil.rmtree(root, ignore_errors=True)
+        remove(root)
         return outcome
     time.sleep(0.003)  # what it wrote to standard error may still be on its way
     details = [

@@ -28,7 +28,7 @@ class Scratch:
         return os.path.join(self.folder, str(self._count))
 
     def discard_last(self) -> None:
-        shutil.rmtree(os.path.join(self.folder, str(self._count)), ignore_errors=True)
+        remove(os.path.join(self.folder, str(self._count)))
 
     def close(self) -> None:
         """Remove this run's folder if it is empty, and what runs left over an hour ago."""
@@ -38,3 +38,14 @@ class Scratch:
             with contextlib.suppress(OSError):
                 if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     shutil.rmtree(old)
+
+
+def remove(folder: str) -> None:
+    """Delete a scratch repo. It is private, and so needs none of `rmtree`'s slow guards."""
+    with contextlib.suppress(OSError):
+        for item in list(os.scandir(folder)):
+            if item.is_dir(follow_symlinks=False):
+                remove(item.path)
+            else:
+                os.unlink(item.path)
+        os.rmdir(folder)

@@ -93,7 +93,7 @@ def _shielded(shadowing: Sequence[Path]) -> Iterator[None]:
     sys.meta_path[:] = [finder for finder in finders if not hasattr(finder, "mark_rewrite")]
     _hide_from_imports(shadowing)
     os.environ.pop("PYTEST_ADDOPTS", None)
-    gc.freeze()  # pytest collects garbage five times on its way out; spare it what came before
+    gc.freeze()  # spares each collection the objects of the first pytest
     try:
         yield
     finally:

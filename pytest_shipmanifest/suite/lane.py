@@ -4,6 +4,7 @@ The run takes from it whatever it has finished, and plays the rest itself. Only 
 that are known to bear two copies at once are played there.
 """
 
+import gc
 import json
 import shutil
 import sys
@@ -79,5 +80,6 @@ def _play_backwards(folder: Path, launches: list[Launch], profiles: list[str]) -
 
 
 if __name__ == "__main__":
+    gc.disable()
     _launches, _profiles = json.loads(sys.argv[2])
     _play_backwards(Path(sys.argv[1]), [Launch(*fields) for fields in _launches], _profiles)

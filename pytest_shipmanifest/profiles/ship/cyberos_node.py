@@ -8,11 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Crashed, Refused, Unsupported
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.server import Ops
-from pytest_shipmanifest.reference import store, workflow
+from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.reference.run import load_workflow
 
 _REFUSED, _OTHER_VERSION, _TASK_CHANGED, _STALE = 2, 3, 4, 5
 
@@ -31,8 +31,11 @@ class _Tool:
         self._run("--help")
 
     def start(self, request: Message) -> None:
-        document = files.read_text(os.path.join(request["root"], request["workflow_doc"]))
-        version = ("--workflow-version", workflow.parse(document).version or "")
+        try:
+            current = load_workflow(request["root"], request["workflow_doc"])
+        except Refused:
+            raise Unsupported("a workflow whose version cannot be read") from None
+        version = ("--workflow-version", str(current.version))
         self._call(request, "init", "--task-file", request["task_file"], *version)
 
     def record(self, request: Message, *flags: str) -> None:

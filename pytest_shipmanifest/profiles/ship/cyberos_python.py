@@ -5,8 +5,9 @@ The helpers read no files, so wherever reading would decide the answer, it is `u
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pytest_shipmanifest.documents import files, frontmatter
 from pytest_shipmanifest.errors import Unreadable, Unsupported
@@ -14,6 +15,8 @@ from pytest_shipmanifest.harness.host import import_file
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.server import Ops
 from pytest_shipmanifest.reference import backlog, store, workflow
+
+_Parsed = TypeVar("_Parsed")
 
 
 def adapt(path: str) -> tuple[str, Ops]:
@@ -31,7 +34,7 @@ def adapt(path: str) -> tuple[str, Ops]:
             digest = store.hash_all(request["root"], [artefact])[artefact] if artefact else None
             return digest if isinstance(digest, str) else None
 
-        version = workflow.parse(_text(request["root"], request["workflow_doc"])).version
+        version = _read(request["root"], request["workflow_doc"], workflow.parse).version
         task_sha256 = hash_of(request["task_file"])
         plan = helpers.resume_plan(_manifest(request), version, task_sha256, hash_of)
         return {
@@ -44,7 +47,7 @@ def adapt(path: str) -> tuple[str, Ops]:
 
     def select(request: Message) -> Message:
         paths = backlog.candidates(request["root"])
-        pick = helpers.select_next([_fields(request["root"], path) for path in paths])
+        pick = helpers.select_next([_read(request["root"], path, _task_fields) for path in paths])
         return {"task_id": pick["picked"], "line": pick["reason"]}
 
     def finish(request: Message) -> None:
@@ -70,22 +73,18 @@ def _manifest(request: Message) -> Any:
         raise Unsupported("a manifest that is missing or is not JSON") from None
 
 
-def _text(root: str, path: str) -> str:
+def _read(root: str, path: str, parse: Callable[[str], _Parsed]) -> _Parsed:
     try:
         data = files.read_bytes(os.path.join(root, path))
         text = files.decode(data)
+        if text.encode() != data:
+            raise Unsupported("a byte-order mark or CRLF")
+        return parse(text)
     except Unreadable:
         raise Unsupported("a file that cannot be read") from None
-    if text.encode() != data:
-        raise Unsupported("a byte-order mark or CRLF")
-    return text
 
 
-def _fields(root: str, path: str) -> dict[str, Any]:
-    try:
-        fields = frontmatter.fields(_text(root, path))
-    except Unreadable:
-        fields = None
-    if not fields:
-        raise Unsupported("a file that cannot be read")
-    return fields
+def _task_fields(text: str) -> dict[str, Any]:
+    if fields := frontmatter.fields(text):
+        return fields
+    raise Unreadable("it has no frontmatter")
