@@ -132,6 +132,15 @@ def test_a_status_change_is_seen_through_unusual_line_breaks(ship, fake_repo, ma
     assert "continuing at step 3/31" in ship("resume", TASK).out
 
 
+def test_an_intact_resume_writes_nothing_and_any_write_adds_the_task_file(ship, manifest_factory):
+    manifest = manifest_factory(done_through=2)
+    manifest.forge(drop=["task_file"])
+    ship("resume", TASK)
+    assert manifest.task.read_manifest() == manifest
+    ship("record", TASK, 3, "done")
+    assert manifest.task.read_manifest()["task_file"] == manifest.task.file
+
+
 def test_repeating_a_record_loses_no_later_step(ship, manifest_factory):
     manifest = manifest_factory(done_through=6)
     ship("record", TASK, 2, "done", "--artefact", manifest.artefact(2))

@@ -119,9 +119,10 @@ class Run:
         if plan.invalid_from:
             kept = manifests.pending_from(kept, plan.invalid_from)
         pin = task.sha256 if plan.task_changed else kept["task_sha256"]
-        kept = kept | {"task_file": self.task_file, "task_sha256": pin}
-        kept = manifests.at_step(kept, plan.step or STEPS[-1], plan.gate, _now())
-        if kept != manifest:
+        kept = manifests.at_step(
+            kept | {"task_sha256": pin}, plan.step or STEPS[-1], plan.gate, _now()
+        )
+        if kept != manifest or manifest.get("task_file", self.task_file) != self.task_file:
             self._save(kept)
         else:
             self._ensure_ignored()
@@ -208,7 +209,7 @@ class Run:
             scaffold.ignore_file(self.root)
 
     def _save(self, manifest: Manifest) -> Manifest:
-        manifest = manifest | {"updated_at": _now()}
+        manifest = manifest | {"task_file": self.task_file, "updated_at": _now()}
         self._ensure_ignored()
         store.save(self.root, self.task_id, manifest)
         return manifest
