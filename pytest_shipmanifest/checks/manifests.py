@@ -28,6 +28,7 @@ def _read(target: Target) -> dict[str, Any]:
     return found
 
 
+@lru_cache(maxsize=1)
 def in_flight(target: Target) -> dict[str, Manifest]:
     """The manifests that fit the schema, by task id."""
     return {task_id: found for task_id, found in _read(target).items() if not validate(found)}

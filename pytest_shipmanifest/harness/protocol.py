@@ -21,10 +21,11 @@ def schemas() -> schema.Schema:
     return {"$defs": {k: v for name in names for k, v in packaged.schema(name)["$defs"].items()}}
 
 
-def ops() -> list[str]:
+@cache
+def ops() -> tuple[str, ...]:
     """Every op that an implementation may offer."""
     requests = (name for name in schemas()["$defs"] if name.endswith(".request"))
-    return [name.removesuffix(".request") for name in requests if name != "hello.request"]
+    return tuple(name.removesuffix(".request") for name in requests if name != "hello.request")
 
 
 def fields(op: str, side: str) -> list[str]:

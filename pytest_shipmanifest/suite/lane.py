@@ -6,7 +6,6 @@ that are known to bear two copies at once are played there.
 
 import gc
 import json
-import shutil
 import sys
 from collections.abc import Sequence
 from itertools import count, groupby
@@ -17,6 +16,7 @@ from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import Case, packaged_cases
 from pytest_shipmanifest.harness.child import Child
 from pytest_shipmanifest.harness.player import Outcome
+from pytest_shipmanifest.harness.scratch import remove
 from pytest_shipmanifest.harness.subject import Launch, Subject
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.vcs import child_environment
@@ -54,7 +54,7 @@ class Lane:
             if not path.is_dir():
                 path.unlink()
             elif str(path) not in self._evidence:
-                shutil.rmtree(path, ignore_errors=True)
+                remove(str(path))
         if not any(self._folder.iterdir()):
             self._folder.rmdir()
 
