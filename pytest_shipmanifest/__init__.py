@@ -5,13 +5,17 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pytest_shipmanifest.errors import Crashed, Refused, Unsupported
-    from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
-    from pytest_shipmanifest.profiles.devflow.testing import DevFlowFile, DevFlowProject
+    from pytest_shipmanifest.profiles.arreio.builders.work import ArreioWork
+    from pytest_shipmanifest.profiles.devflow.builders.project import DevFlowFile, DevFlowProject
+    from pytest_shipmanifest.profiles.ship.builders.corruptor import ArtefactCorruptor
+    from pytest_shipmanifest.profiles.ship.builders.factory import Manifest, ManifestFactory
+    from pytest_shipmanifest.profiles.ship.builders.implementation import (
+        Implementation,
+        Resume,
+        Validation,
+    )
+    from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
     from pytest_shipmanifest.reference.queue import Pick
-    from pytest_shipmanifest.testing.corruptor import ArtefactCorruptor
-    from pytest_shipmanifest.testing.factory import Manifest, ManifestFactory
-    from pytest_shipmanifest.testing.implementation import Implementation, Resume, Validation
-    from pytest_shipmanifest.testing.repo import FakeRepo, FakeTask
 
 __all__ = [
     "ArreioWork",
@@ -31,22 +35,23 @@ __all__ = [
     "Validation",
 ]
 
-_HOMES = (
-    "errors",
-    "testing.repo",
-    "testing.factory",
-    "testing.corruptor",
-    "testing.implementation",
-    "profiles.arreio.testing",
-    "profiles.devflow.testing",
-)
+_HOMES = {
+    "errors": ("Crashed", "Refused", "Unsupported"),
+    "reference.queue": ("Pick",),
+    "profiles.ship.builders.repo": ("FakeRepo", "FakeTask"),
+    "profiles.ship.builders.factory": ("Manifest", "ManifestFactory"),
+    "profiles.ship.builders.corruptor": ("ArtefactCorruptor",),
+    "profiles.ship.builders.implementation": ("Implementation", "Resume", "Validation"),
+    "profiles.arreio.builders.work": ("ArreioWork",),
+    "profiles.devflow.builders.project": ("DevFlowFile", "DevFlowProject"),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
-        for home in _HOMES if name in __all__ else ():
-            if found := getattr(import_module(f"{__name__}.{home}"), name, None):
-                return found
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{home}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

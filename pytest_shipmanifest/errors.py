@@ -31,6 +31,15 @@ class Unreadable(Refused):
         return f"{place(path, self.line)}: {self.cause}"
 
 
+class NotRun(Exception):
+    """Why nothing was judged. Raise it for a whole check; yield it for one file of many."""
+
+    def __init__(self, reason: str, path: str | None = None, *, required: bool = False) -> None:
+        super().__init__(reason)
+        self.required = required  # whether the verdict is at best `partial` without it
+        self.path = path
+
+
 def place(path: str, line: int | None) -> str:
     return path if line is None else f"{path}:{line}"
 

@@ -7,11 +7,16 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Generator
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
+import pytest_shipmanifest
+
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from pytest_shipmanifest import (
         ArreioWork,
         ArtefactCorruptor,
@@ -65,9 +70,9 @@ def _count(text: str) -> int:
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
     if early_config.known_args_namespace.ship_conformance:
-        from pytest_shipmanifest.suite import handover
+        from pytest_shipmanifest.suite import isolated_run
 
-        handover.intercept(early_config, args)
+        isolated_run.intercept(early_config, args)
     return (yield)
 
 
@@ -75,9 +80,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
 def pytest_cmdline_main(config: pytest.Config) -> int | None:
     if not config.option.ship_conformance:
         return None
-    from pytest_shipmanifest.suite import handover
+    from pytest_shipmanifest.suite import isolated_run
 
-    return None if handover.is_ours(config) else handover.take_over(config)
+    return None if isolated_run.is_ours(config) else isolated_run.take_over(config)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -139,56 +144,70 @@ class _Relay:
         elif markers := getattr(report, "ship_markers", None):
             from pytest_shipmanifest.suite.coverage import Coverage
 
-            Coverage.of(self.config).add(report, markers)
+            Coverage.of(self.config, CRITERIA).add(report, markers)
+
+
+# Session fixtures come before pyfakefs's `fs`, which patches only what is imported by then.
+@pytest.fixture(scope="session")
+def _ship_builders() -> None:
+    _load("ArtefactCorruptor", "FakeRepo", "ManifestFactory")
 
 
 @pytest.fixture(scope="session")
-def _ship_fixtures() -> Any:
-    # Session fixtures come before pyfakefs's `fs`, which patches only what is imported by then.
+def _arreio_builders() -> None:
+    _load("ArreioWork")
+
+
+@pytest.fixture(scope="session")
+def _devflow_builders() -> None:
+    _load("DevFlowProject")
+
+
+def _load(*classes: str) -> None:
+    import_module("pytest_shipmanifest.suite.fixtures")
+    for name in classes:
+        getattr(pytest_shipmanifest, name)
+
+
+def _scratch_folder(request: pytest.FixtureRequest) -> Path:
     from pytest_shipmanifest.suite import fixtures
 
-    return fixtures
+    return fixtures.scratch_folder(request)
 
 
 @pytest.fixture
-def fake_repo(_ship_fixtures: Any, request: pytest.FixtureRequest) -> FakeRepo:
+def fake_repo(_ship_builders: None, request: pytest.FixtureRequest) -> FakeRepo:
     """A scratch repo with a workflow document and the ignore file; in memory beside `fs`."""
-    repo: FakeRepo = _ship_fixtures.FakeRepo(_ship_fixtures.scratch_folder(request))
-    return repo
+    return pytest_shipmanifest.FakeRepo(_scratch_folder(request))
 
 
 @pytest.fixture
 def manifest_factory(fake_repo: FakeRepo) -> ManifestFactory:
     """Writes a task, its artefacts and its manifest into `fake_repo`."""
-    from pytest_shipmanifest import ManifestFactory
-
-    return ManifestFactory(fake_repo)
+    return pytest_shipmanifest.ManifestFactory(fake_repo)
 
 
 @pytest.fixture
 def artefact_corruptor(fake_repo: FakeRepo) -> ArtefactCorruptor:
     """Damages files in `fake_repo`, and can undo it."""
-    from pytest_shipmanifest import ArtefactCorruptor
-
-    return ArtefactCorruptor(fake_repo)
+    return pytest_shipmanifest.ArtefactCorruptor(fake_repo)
 
 
 @pytest.fixture
-def arreio_work(_ship_fixtures: Any, request: pytest.FixtureRequest) -> ArreioWork:
+def arreio_work(_arreio_builders: None, request: pytest.FixtureRequest) -> ArreioWork:
     """Builds an arreio work folder in a scratch repo."""
-    work: ArreioWork = _ship_fixtures.ArreioWork(_ship_fixtures.scratch_folder(request))
-    return work
+    return pytest_shipmanifest.ArreioWork(_scratch_folder(request))
 
 
 @pytest.fixture
-def devflow_project(_ship_fixtures: Any, request: pytest.FixtureRequest) -> DevFlowProject:
+def devflow_project(_devflow_builders: None, request: pytest.FixtureRequest) -> DevFlowProject:
     """Builds approved dev-flow profiles and task states in a scratch repo."""
-    project: DevFlowProject = _ship_fixtures.DevFlowProject(_ship_fixtures.scratch_folder(request))
-    return project
+    return pytest_shipmanifest.DevFlowProject(_scratch_folder(request))
 
 
 @pytest.fixture
-def ship_implementation(_ship_fixtures: Any, request: pytest.FixtureRequest) -> Implementation:
+def ship_implementation(_ship_builders: None, request: pytest.FixtureRequest) -> Implementation:
     """The repo's implementation. A test that uses it runs once for each."""
-    implementation: Implementation = _ship_fixtures.implementation(request)
-    return implementation
+    from pytest_shipmanifest.suite import fixtures
+
+    return pytest_shipmanifest.Implementation(fixtures.subject(request))

@@ -14,13 +14,16 @@ from textwrap import dedent
 
 import pytest
 
-from pytest_shipmanifest import settings, vcs
-from pytest_shipmanifest.checks.api import CHANGE, Finding, NotRun, Target
-from pytest_shipmanifest.checks.history import Base
-from pytest_shipmanifest.harness import player, protocol, server
+from pytest_shipmanifest import settings
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import CHANGE, Finding, Target
+from pytest_shipmanifest.git import process
+from pytest_shipmanifest.git.history import Base
+from pytest_shipmanifest.harness import player, server
 from pytest_shipmanifest.harness.cases import packaged_cases
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.profiles.api import profile_named
+from pytest_shipmanifest.profiles.protocol import PROTOCOL
 
 PROJECT = Path(__file__).parent.parent
 
@@ -90,7 +93,7 @@ def findings(root, profile="ship", base=None):
 
 
 def git(root, *arguments):
-    return vcs.git(root, *arguments, sealed=True).decode().strip()
+    return process.git(root, *arguments, sealed=True).decode().strip()
 
 
 def commit_all(root):
@@ -111,7 +114,7 @@ class InProcess:
     def ask(self, op, request, file_size_limit=None):
         line = json.dumps({"op": op, **request}).encode()
         if file_size_limit is None:
-            return protocol.parse_reply(op, server.answer(line, "in-process", self._ops).encode())
+            return PROTOCOL.parse_reply(op, server.answer(line, "in-process", self._ops).encode())
         import resource
 
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -120,7 +123,7 @@ class InProcess:
             reply = server.answer(line, "in-process", self._ops)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        return protocol.parse_reply(op, reply.encode())
+        return PROTOCOL.parse_reply(op, reply.encode())
 
     def take_stderr(self):
         return ""
@@ -134,12 +137,12 @@ def variants(profile="ship"):
 
 def failures(ops, profile="ship", cases=None):
     """Lazily, each case that the implementation fails, with its outcome."""
-    scene, scratch, subject = profile_named(profile).scene(), Scratch(), InProcess(ops)
+    runner, scratch, subject = profile_named(profile).runner(), Scratch(), InProcess(ops)
     with closing(scratch):
         for case in variants(profile) if cases is None else cases:
-            outcome = player.play(case, subject, scene, scratch.next_folder())
+            outcome = player.play(case, subject, runner, scratch.next_folder())
             scratch.discard_last()
-            assert outcome.excusable, outcome.message
+            assert outcome.can_be_baselined, outcome.message
             if outcome.kind in ("failed", "crashed"):
                 yield case, outcome
 

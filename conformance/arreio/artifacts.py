@@ -2,18 +2,24 @@
 
 from pathlib import Path
 
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, NotRun, Target
-from pytest_shipmanifest.documents.schema import shown
-from pytest_shipmanifest.profiles.arreio.artifact import INPUT, LOG, MANIFEST, PLAN, Artifact
-from pytest_shipmanifest.profiles.arreio.contract import TASKS_FOLDER
-from pytest_shipmanifest.profiles.arreio.runs import (
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers.artifact import (
+    INPUT,
+    LOG,
+    MANIFEST,
+    PLAN,
+    Artifact,
+)
+from pytest_shipmanifest.profiles.arreio.readers.runs import (
     MADE_FROM,
     artifacts_of,
     each,
     judge_each,
     names_of,
 )
-from pytest_shipmanifest.profiles.arreio.validation import MISSING
+from pytest_shipmanifest.profiles.arreio.reference.contract import TASKS_FOLDER
+from pytest_shipmanifest.readers.schema import MISSING, shown
 
 ARTIFACTS = Criterion("artifacts", "", "arreio/artifacts")
 
@@ -27,8 +33,8 @@ def files_are_readable(target: Target) -> Findings:
         raise NotRun("there is no artifact to judge")
     for artifact in artifacts_of(target):
         if problem := artifact.problem:
-            mend = f"write it as the {artifact.kind.title} template does"
-            yield Finding(problem.cause, artifact.path, problem.line, mend)
+            fix = f"write it as the {artifact.kind.title} template does"
+            yield Finding(problem.cause, artifact.path, problem.line, fix)
 
 
 @ARTIFACTS.check("headers-are-valid", clause="Validation Rules")
@@ -71,8 +77,8 @@ def work_folder_exists(artifact: Artifact) -> Findings:
     """The work-id of a run names a work folder."""
     work_id = artifact.section("work-id")
     if not artifact.upstream and work_id not in artifact.work.folders:
-        mend = "correct the work-id, or restore the folder"
-        yield artifact.finding(("work-id",), f"there is no {TASKS_FOLDER}/{work_id}", mend)
+        fix = "correct the work-id, or restore the folder"
+        yield artifact.finding(("work-id",), f"there is no {TASKS_FOLDER}/{work_id}", fix)
 
 
 @ARTIFACTS.check("chain-is-whole", clause="Validation Rules")
@@ -86,9 +92,9 @@ def chain_is_whole(target: Target) -> Findings:
         if len(phases) == 1:
             raise NotRun("the repo keeps the artifacts of one phase only")
         if (earlier, wanted := artifact.section(earlier.id_field)) not in saved:
-            mend = "correct the id, or restore the artifact"
+            fix = "correct the id, or restore the artifact"
             yield artifact.finding(
-                (earlier.id_field,), f"there is no {earlier.title} {wanted}", mend
+                (earlier.id_field,), f"there is no {earlier.title} {wanted}", fix
             )
 
     return judge_each(target, (PLAN, LOG), has_its_source)

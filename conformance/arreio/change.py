@@ -1,9 +1,9 @@
 """Since `--ship-base`, work has only moved forward."""
 
-from pytest_shipmanifest.checks.api import CHANGE, Criterion, Finding, Findings, Target
-from pytest_shipmanifest.profiles.arreio import execution
-from pytest_shipmanifest.profiles.arreio.changes import changes_of
-from pytest_shipmanifest.profiles.arreio.contract import COMPLETED
+from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers.changes import changes_of
+from pytest_shipmanifest.profiles.arreio.reference import execution
+from pytest_shipmanifest.profiles.arreio.reference.contract import COMPLETED
 
 HISTORY = Criterion(CHANGE, "gate", "change/arreio")
 
@@ -13,13 +13,13 @@ def completed_tasks_stay_completed(target: Target) -> Findings:
     """A task that was completed is neither reopened nor deleted."""
     changes = changes_of(target)
     yield from changes.unseen
-    mend = "restore it, and put further work in a new task"
+    fix = "restore it, and put further work in a new task"
     for before, now in changes.tasks:
         if now is None and before.status == COMPLETED:
-            yield Finding(f"{before.id} was completed, and is gone", before.path, mend=mend)
+            yield Finding(f"{before.id} was completed, and is gone", before.path, fix=fix)
         elif now and execution.reopens(before.status, now.status):
             message = f"{before.id} was completed, and is now {now.status or 'of no known status'}"
-            yield now.finding("status", message, mend)
+            yield now.finding("status", message, fix)
 
 
 @HISTORY.check("ticks-are-never-reset", clause="Core Invariants")

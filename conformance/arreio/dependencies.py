@@ -1,12 +1,12 @@
 """Tasks run after the tasks that they depend on."""
 
 from pytest_shipmanifest import graph
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Target
-from pytest_shipmanifest.profiles.arreio import lists
-from pytest_shipmanifest.profiles.arreio.artifact import MANIFEST, PLAN
-from pytest_shipmanifest.profiles.arreio.contract import FINISHED
-from pytest_shipmanifest.profiles.arreio.runs import readable
-from pytest_shipmanifest.profiles.arreio.work import readable_tasks, work_of
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers import lists
+from pytest_shipmanifest.profiles.arreio.readers.artifact import MANIFEST, PLAN
+from pytest_shipmanifest.profiles.arreio.readers.runs import readable
+from pytest_shipmanifest.profiles.arreio.readers.work import readable_tasks, work_of
+from pytest_shipmanifest.profiles.arreio.reference.contract import FINISHED
 
 DEPENDENCIES = Criterion("dependencies", "", "arreio/dependencies")
 
@@ -14,14 +14,14 @@ DEPENDENCIES = Criterion("dependencies", "", "arreio/dependencies")
 @DEPENDENCIES.check("exist", clause="Work Manifest")
 def exist(target: Target) -> Findings:
     """A task lists its dependencies, each by the full id of a task."""
-    mend = "list each dependency by its full id, or write `dependencies: []`"
+    fix = "list each dependency by its full id, or write `dependencies: []`"
     for task in readable_tasks(target):
         if "dependencies" not in task.fields:  # a misspelt key would hide them all
-            yield task.finding("dependencies", "`dependencies` is missing", mend)
+            yield task.finding("dependencies", "`dependencies` is missing", fix)
         for other, line in task.dependencies.items():
             if other not in work_of(target).by_id:
                 yield Finding(
-                    f"the dependency {other} is no task's id", task.path, line, mend, other
+                    f"the dependency {other} is no task's id", task.path, line, fix, other
                 )
 
 
@@ -38,12 +38,12 @@ def have_no_cycle(target: Target) -> Findings:
 def were_met(target: Target) -> Findings:
     """A finished task's dependencies are finished, unless the user chose to proceed anyway."""
     runs = readable(target, MANIFEST, PLAN)
-    excused = {task_id for run in runs for task_id in lists.run_without_upstream(run)}
+    as_known_failure = {task_id for run in runs for task_id in lists.run_without_upstream(run)}
     for task in readable_tasks(target):
-        if task.status not in FINISHED or task.id in excused:
+        if task.status not in FINISHED or task.id in as_known_failure:
             continue
         for other, line in task.dependencies.items():
             if (status := work_of(target).status(other)) and status not in FINISHED:
                 message = f"the task is {task.status}, and its dependency {other} is {status}"
-                mend = "finish the dependency, or drop it if the task does not need it"
-                yield Finding(message, task.path, line, mend, other)
+                fix = "finish the dependency, or drop it if the task does not need it"
+                yield Finding(message, task.path, line, fix, other)

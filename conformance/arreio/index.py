@@ -2,11 +2,12 @@
 
 import re
 
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, NotRun, Target
-from pytest_shipmanifest.profiles.arreio import execution
-from pytest_shipmanifest.profiles.arreio.contract import CARRIED, RUNNABLE
-from pytest_shipmanifest.profiles.arreio.taskfile import Row
-from pytest_shipmanifest.profiles.arreio.work import Folder, work_of
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers.taskfile import Row
+from pytest_shipmanifest.profiles.arreio.readers.work import Folder, work_of
+from pytest_shipmanifest.profiles.arreio.reference import execution
+from pytest_shipmanifest.profiles.arreio.reference.contract import CARRIED, RUNNABLE
 
 INDEX = Criterion("index", "", "arreio/index")
 
@@ -18,8 +19,8 @@ def rows_match_files(target: Target) -> Findings:
         raise NotRun("there is no work folder")
     for folder in work_of(target).folders.values():
         if problem := folder.index_problem:
-            mend = "give the folder an index with a `- [ ] T01` row for each task"
-            yield Finding(problem.cause, folder.index, problem.line, mend)
+            fix = "give the folder an index with a `- [ ] T01` row for each task"
+            yield Finding(problem.cause, folder.index, problem.line, fix)
         else:
             yield from _unmatched(folder)
 
@@ -40,8 +41,8 @@ def stopped_rows_say_why(target: Target) -> Findings:
     """The row of a blocked or skipped task has the suffix `— blocked:` or `— skipped:`, and why."""
     for folder, row, status in _rows(target):
         if status in CARRIED and not _has_suffix(row, status):
-            mend = f"append `{execution.row_suffix(status, '<reason>')}`"
-            yield _at(folder, row, f"{row.label} is {status}, and its row does not say why", mend)
+            fix = f"append `{execution.row_suffix(status, '<reason>')}`"
+            yield _at(folder, row, f"{row.label} is {status}, and its row does not say why", fix)
 
 
 @INDEX.check("suffixes-are-current", clause="Resume Policy", level="should")
@@ -65,8 +66,8 @@ def _unmatched(folder: Folder) -> Findings:
     for task in folder.tasks:
         if task.label and task.label not in listed:
             line = folder.rows[-1].box.line if folder.rows else 1
-            mend = f"add a list item that starts `[ ] {task.label}`, ticked if it is completed"
-            yield Finding(f"{task.path} has no row", folder.index, line, mend, task.label)
+            fix = f"add a list item that starts `[ ] {task.label}`, ticked if it is completed"
+            yield Finding(f"{task.path} has no row", folder.index, line, fix, task.label)
 
 
 def _rows(target: Target) -> list[tuple[Folder, Row, str]]:
@@ -89,5 +90,5 @@ def _has_suffix(row: Row, status: str) -> bool:
     return bool(re.search(suffix, row.box.text, re.IGNORECASE))
 
 
-def _at(folder: Folder, row: Row, message: str, mend: str) -> Finding:
-    return Finding(message, folder.index, row.box.line, mend, row.label)
+def _at(folder: Folder, row: Row, message: str, fix: str) -> Finding:
+    return Finding(message, folder.index, row.box.line, fix, row.label)

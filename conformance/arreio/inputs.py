@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun, Target
-from pytest_shipmanifest.documents.schema import shown
-from pytest_shipmanifest.errors import Refused
-from pytest_shipmanifest.profiles.arreio import shapes
-from pytest_shipmanifest.profiles.arreio.artifact import INPUT, MANIFEST, Artifact
-from pytest_shipmanifest.profiles.arreio.runs import each, judge_each, readable
+from pytest_shipmanifest.errors import NotRun, Refused
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers.artifact import INPUT, MANIFEST, Artifact
+from pytest_shipmanifest.profiles.arreio.readers.runs import each, judge_each, readable
+from pytest_shipmanifest.profiles.arreio.reference import shapes
+from pytest_shipmanifest.readers.schema import shown
 
 INPUTS = Criterion("inputs", "", "arreio/inputs")
 
@@ -22,8 +22,8 @@ def one_shape_resolves(work_input: Artifact) -> Findings:
         shapes.resolve(work_input.fields, work_input.work.plans)
     except Refused as why:
         where = tuple(shapes.given_fields(work_input.fields)[-1:])
-        mend = "name one plan or one task file that exists, or describe the work"
-        yield work_input.finding(where, str(why), mend, "shape")
+        fix = "name one plan or one task file that exists, or describe the work"
+        yield work_input.finding(where, str(why), fix, "shape")
 
 
 @INPUTS.check("manifest-agrees", clause="Work Manifest")

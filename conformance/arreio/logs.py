@@ -3,12 +3,13 @@
 from collections import Counter
 from itertools import pairwise
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun, Target
-from pytest_shipmanifest.documents.schema import shown
-from pytest_shipmanifest.errors import place
-from pytest_shipmanifest.profiles.arreio import execution, lists
-from pytest_shipmanifest.profiles.arreio.artifact import LOG, PLAN, Artifact, moment
-from pytest_shipmanifest.profiles.arreio.contract import (
+from pytest_shipmanifest.errors import NotRun, place
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers import lists
+from pytest_shipmanifest.profiles.arreio.readers.artifact import LOG, PLAN, Artifact, moment
+from pytest_shipmanifest.profiles.arreio.readers.runs import each, judge_each, readable
+from pytest_shipmanifest.profiles.arreio.reference import execution
+from pytest_shipmanifest.profiles.arreio.reference.contract import (
     BLOCKED,
     COMPLETED,
     FINISHED,
@@ -16,7 +17,7 @@ from pytest_shipmanifest.profiles.arreio.contract import (
     IN_PROGRESS,
     OUTCOMES,
 )
-from pytest_shipmanifest.profiles.arreio.runs import each, judge_each, readable
+from pytest_shipmanifest.readers.schema import shown
 
 LOGS = Criterion("logs", "", "arreio/logs")
 
@@ -97,8 +98,8 @@ def end_state_is_coherent(log: Artifact) -> Findings:
         if (value := log.get(*where)) is None:
             yield NotRun(f"the Execution Log's `{where[0]}` is not given as YAML", log.path)
         elif str(value).lower() != wanted:
-            mend = "settle every task and its row before the log is written"
-            yield log.finding(where, f"{where[1]} is {shown(value)}, not {wanted}", mend)
+            fix = "settle every task and its row before the log is written"
+            yield log.finding(where, f"{where[1]} is {shown(value)}, not {wanted}", fix)
 
 
 @LOGS.check("uncompleted-rows-are-listed", clause="Execution Log")
@@ -109,9 +110,9 @@ def uncompleted_rows_are_listed(log: Artifact) -> Findings:
     unticked = set(log.section("final-index-state")["uncompleted-rows"])
     for task_id, outcome in ((row["task-id"], row["outcome"]) for row in rows):
         if (task_id in unticked) == execution.is_ticked(outcome):
-            mend = "drop it" if task_id in unticked else "add it"
+            fix = "drop it" if task_id in unticked else "add it"
             message = f"uncompleted-rows is wrong about {task_id}, which is {outcome}"
-            yield log.finding(where, message, mend, task_id)
+            yield log.finding(where, message, fix, task_id)
 
 
 @LOGS.check("regressions-follow-the-baseline", clause="Regression Policy")
@@ -120,8 +121,8 @@ def regressions_follow_the_baseline(log: Artifact) -> Findings:
     """A log has its plan's baseline; regressions are outside its snapshot, improvements inside."""
     name = "regression-detection"
     if log.get(name, "baseline-state") == "red":
-        mend = "resolve the baseline policy in Prepare"
-        yield log.finding((name, "baseline-state"), "Execute ran on a red baseline", mend)
+        fix = "resolve the baseline policy in Prepare"
+        yield log.finding((name, "baseline-state"), "Execute ran on a red baseline", fix)
     detected, baseline = log.section(name), log.source().section("baseline")
     if detected["baseline-state"] != baseline["state"]:
         message = f"the plan's baseline is {baseline['state']}"
@@ -143,8 +144,8 @@ def completed_tasks_stay_completed(log: Artifact) -> Findings:
         task = log.work.by_id.get(row["task-id"])
         if row["outcome"] == COMPLETED and task and task.status and task.status not in FINISHED:
             message = f"{task.id} is completed here, but {task.status} in {task.path}"
-            mend = "restore its status, and put further work in a new task"
-            yield log.finding(("results", position, "outcome"), message, mend)
+            fix = "restore its status, and put further work in a new task"
+            yield log.finding(("results", position, "outcome"), message, fix)
 
 
 @LOGS.check("logged-tasks-are-not-in-progress", clause="Resume Policy")

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
-from pytest_shipmanifest.checks.api import Criterion, Findings
-from pytest_shipmanifest.profiles.arreio import scheduling
-from pytest_shipmanifest.profiles.arreio.artifact import MANIFEST, Artifact
-from pytest_shipmanifest.profiles.arreio.contract import (
+from pytest_shipmanifest.findings import Criterion, Findings
+from pytest_shipmanifest.profiles.arreio.readers.artifact import MANIFEST, Artifact
+from pytest_shipmanifest.profiles.arreio.readers.runs import each
+from pytest_shipmanifest.profiles.arreio.reference import scheduling
+from pytest_shipmanifest.profiles.arreio.reference.contract import (
     COMPLETED,
     FINISHED,
     NOT_STARTED,
@@ -13,7 +14,6 @@ from pytest_shipmanifest.profiles.arreio.contract import (
     WITH_UPSTREAM,
     WITHOUT_UPSTREAM,
 )
-from pytest_shipmanifest.profiles.arreio.runs import each
 
 MANIFESTS = Criterion("manifests", "", "arreio/manifests")
 
@@ -55,8 +55,8 @@ def tasks_have_files(manifest: Artifact) -> Findings:
     """Each task of a manifest still has its file."""
     for position, task in enumerate(manifest.section("tasks")):
         if task["id"] not in manifest.work.by_id:
-            mend = "correct the id, or restore the file"
-            yield manifest.finding(("tasks", position), f"{task['id']} has no task file", mend)
+            fix = "correct the id, or restore the file"
+            yield manifest.finding(("tasks", position), f"{task['id']} has no task file", fix)
 
 
 @MANIFESTS.check("readiness-is-right", clause="Work Manifest")
@@ -103,7 +103,7 @@ def dependency_warning_fits(manifest: Artifact) -> Findings:
         for position, other in enumerate(tasks[:-1]):
             if other["id"] not in upstream:
                 message = f"{other['id']} is outside a run of {task['id']}"
-                yield manifest.finding(("tasks", position), message, "drop it, or mend the warning")
+                yield manifest.finding(("tasks", position), message, "drop it, or fix the warning")
         if (
             not warning
             and task["status"] in RUNNABLE

@@ -1,18 +1,19 @@
 """An Execution Plan runs the manifest's tasks in a safe order, under the fixed rules."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun
-from pytest_shipmanifest.documents.schema import shown
-from pytest_shipmanifest.errors import Refused
-from pytest_shipmanifest.profiles.arreio import execution, lists, scheduling
-from pytest_shipmanifest.profiles.arreio.artifact import PLAN, Artifact
-from pytest_shipmanifest.profiles.arreio.contract import (
+from pytest_shipmanifest.errors import NotRun, Refused
+from pytest_shipmanifest.findings import Criterion, Findings
+from pytest_shipmanifest.profiles.arreio.readers import lists
+from pytest_shipmanifest.profiles.arreio.readers.artifact import PLAN, Artifact
+from pytest_shipmanifest.profiles.arreio.readers.runs import each
+from pytest_shipmanifest.profiles.arreio.reference import execution, scheduling
+from pytest_shipmanifest.profiles.arreio.reference.contract import (
     APPLICABLE_GATES,
     RETRY_LIMIT,
     RUNNABLE,
     SNAPSHOT,
     WITHOUT_UPSTREAM,
 )
-from pytest_shipmanifest.profiles.arreio.runs import each
+from pytest_shipmanifest.readers.schema import shown
 
 PLANS = Criterion("plans", "", "arreio/plans")
 
@@ -25,8 +26,8 @@ def list_fits_the_mode(plan: Artifact) -> Findings:
     """The list is in waves if the mode is parallel, else flat; empty only if nothing is ready."""
     entries, mode = lists.entries(plan), plan.section("executionMode")
     if any(entry.in_wave != (mode == "parallel") for entry in entries):
-        mend = "group it in waves" if mode == "parallel" else "write a flat list"
-        yield plan.finding(_LIST, f"the list's form does not fit the {mode} mode", mend)
+        fix = "group it in waves" if mode == "parallel" else "write a flat list"
+        yield plan.finding(_LIST, f"the list's form does not fit the {mode} mode", fix)
     elif key := _other_mode(entries, mode):
         message = f"the list is for the {key} mode, and the plan's is {mode}"
         yield plan.finding((*_LIST, key), message, f"list the tasks under `{mode}`")
@@ -91,12 +92,12 @@ def baseline_is_resolved(plan: Artifact) -> Findings:
     try:
         execution.known_failures(state, ())
     except Refused as why:
-        yield plan.finding(("baseline", "state"), str(why), f"mend the suite, or choose {SNAPSHOT}")
+        yield plan.finding(("baseline", "state"), str(why), f"fix the suite, or choose {SNAPSHOT}")
         return
     if plan.is_sound("baseline") and bool(snapshot) != (state == SNAPSHOT):
         message = f"the baseline is {state}, with {'a' if snapshot else 'no'} snapshot"
-        mend = f"record the failing tests under {SNAPSHOT}, and only then"
-        yield plan.finding(("baseline", "known-failing-snapshot"), message, mend)
+        fix = f"record the failing tests under {SNAPSHOT}, and only then"
+        yield plan.finding(("baseline", "known-failing-snapshot"), message, fix)
 
 
 @PLANS.check("gates-are-unaltered", clause="Execution Plan")

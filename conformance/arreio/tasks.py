@@ -2,12 +2,17 @@
 
 import re
 
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, NotRun, Target
-from pytest_shipmanifest.documents.schema import shown
-from pytest_shipmanifest.profiles.arreio import execution
-from pytest_shipmanifest.profiles.arreio.contract import PRIORITIES, STATUSES, TASKS_FOLDER
-from pytest_shipmanifest.profiles.arreio.taskfile import Task
-from pytest_shipmanifest.profiles.arreio.work import each_task, readable_tasks, work_of
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers.taskfile import Task
+from pytest_shipmanifest.profiles.arreio.readers.work import each_task, readable_tasks, work_of
+from pytest_shipmanifest.profiles.arreio.reference import execution
+from pytest_shipmanifest.profiles.arreio.reference.contract import (
+    PRIORITIES,
+    STATUSES,
+    TASKS_FOLDER,
+)
+from pytest_shipmanifest.readers.schema import shown
 
 TASKS = Criterion("tasks", "", "arreio/tasks")
 
@@ -18,12 +23,14 @@ _LEAVES_THE_REPO = re.compile(r"[/\\]|~/|[A-Za-z]:[/\\]|\.\.[/\\]")
 def work_is_found(target: Target) -> Findings:
     """The repo has a work folder, and every work folder has a task."""
     folders = work_of(target).folders.values()
-    mend = f"write each task as {TASKS_FOLDER}/YYYY-MM-DD-NNN/T01-name.md"
+    fix = f"write each task as {TASKS_FOLDER}/YYYY-MM-DD-NNN/T01-name.md"
     if not folders:
-        yield Finding("there is no work folder to judge", TASKS_FOLDER, mend=mend, excusable=False)
+        yield Finding(
+            "there is no work folder to judge", TASKS_FOLDER, fix=fix, can_be_baselined=False
+        )
     for folder in folders:
         if not folder.tasks:
-            yield Finding("this work folder has no task file", folder.path, mend=mend)
+            yield Finding("this work folder has no task file", folder.path, fix=fix)
 
 
 @TASKS.check("files-are-readable", clause="Core Invariants")
@@ -33,8 +40,8 @@ def files_are_readable(target: Target) -> Findings:
         raise NotRun("there is no task file")
     for task in work_of(target).tasks:
         if task.problem:
-            mend = "mend the file, or move it out of the work folder"
-            yield Finding(task.problem.cause, task.path, task.problem.line, mend)
+            fix = "fix the file, or move it out of the work folder"
+            yield Finding(task.problem.cause, task.path, task.problem.line, fix)
 
 
 @TASKS.check("ids-are-right", clause="Work Manifest")
@@ -67,13 +74,11 @@ def one_criterion(task: Task) -> Findings:
         message = f"the task has {len(extra) + 1} acceptance criteria"
         yield Finding(message, task.path, extra[0], "split it into a task for each")
     elif not (task.boxes and task.boxes[0].text):
-        mend = "write one `- [ ]` line under `## Acceptance Criteria`"
-        yield Finding(
-            "the task has no criterion to tick", task.path, task.checklist_line or 1, mend
-        )
+        fix = "write one `- [ ]` line under `## Acceptance Criteria`"
+        yield Finding("the task has no criterion to tick", task.path, task.checklist_line or 1, fix)
     elif not task.is_stated:
-        line, mend = min(task.statements, default=1), "state it under `## Acceptance Criterion`"
-        yield Finding("the task does not state its criterion", task.path, line, mend, "criterion")
+        line, fix = min(task.statements, default=1), "state it under `## Acceptance Criterion`"
+        yield Finding("the task does not state its criterion", task.path, line, fix, "criterion")
 
 
 @TASKS.check("one-test", clause="Core Invariants")
@@ -81,8 +86,8 @@ def one_criterion(task: Task) -> Findings:
 def one_test(task: Task) -> Findings:
     """A task's `files.test` names exactly one test."""
     if len(tests := task.files("test")) != 1:
-        mend = "name the one test that asserts the criterion"
-        yield task.finding("files.test", f"`files.test` has {len(tests)} entries", mend)
+        fix = "name the one test that asserts the criterion"
+        yield task.finding("files.test", f"`files.test` has {len(tests)} entries", fix)
     elif not isinstance(tests[0], str):
         yield task.finding("files.test", f"{shown(tests[0])} is not a path", "put it in quotes")
 
@@ -93,8 +98,8 @@ def paths_are_relative(task: Task) -> Findings:
     """A task's `files` are relative to the repository."""
     for role in ("create", "modify", "test"):
         for path in filter(_LEAVES_THE_REPO.match, map(str, task.files(role))):
-            mend = "write the path from the repository's root"
-            yield task.finding(f"files.{role}", f"{path} is not inside the repository", mend)
+            fix = "write the path from the repository's root"
+            yield task.finding(f"files.{role}", f"{path} is not inside the repository", fix)
 
 
 @TASKS.check("checkbox-agrees", clause="Complete Transition")

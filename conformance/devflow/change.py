@@ -1,7 +1,7 @@
 """With `--ship-base`: the shared profile changes only through a new approval."""
 
-from pytest_shipmanifest.checks.api import CHANGE, Criterion, Findings, Target
-from pytest_shipmanifest.profiles.devflow import change
+from pytest_shipmanifest.findings import CHANGE, Criterion, Findings, Target
+from pytest_shipmanifest.profiles.devflow.checks import change
 
 PROFILE_CHANGE = Criterion(CHANGE, "of the profile", "change/dev-flow")
 

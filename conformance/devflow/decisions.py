@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun, Target
-from pytest_shipmanifest.profiles.devflow.decisions import graph_faults
-from pytest_shipmanifest.profiles.devflow.document import Document
-from pytest_shipmanifest.profiles.devflow.drift import stale_decisions
-from pytest_shipmanifest.profiles.devflow.reading import each_profile
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.devflow.checks.drift import stale_decisions
+from pytest_shipmanifest.profiles.devflow.readers.document import Document
+from pytest_shipmanifest.profiles.devflow.readers.reading import each_profile
+from pytest_shipmanifest.profiles.devflow.reference.decisions import graph_faults
 
 DECISIONS = Criterion("decisions", "and drift", "dev-flow/decisions")
 
@@ -19,8 +20,8 @@ def graph(target: Target) -> Findings:
         decisions = profile.data["content"]["decisions"]
         if not decisions:
             raise NotRun("the profile has no decisions")
-        mend = "correct the decision through `$dev-flow init`, and approve the profile anew"
-        return profile.findings(graph_faults(decisions), mend, under=("content", "decisions"))
+        fix = "correct the decision through `$dev-flow init`, and approve the profile anew"
+        return profile.findings(graph_faults(decisions), fix, under=("content", "decisions"))
 
     return each_profile(target, rule, needs=["content"])
 

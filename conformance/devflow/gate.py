@@ -1,9 +1,11 @@
 """Nothing is built without a user's approval of the exact contract."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun, Target
-from pytest_shipmanifest.profiles.devflow import lifecycle, locations, receipts
-from pytest_shipmanifest.profiles.devflow.document import Document
-from pytest_shipmanifest.profiles.devflow.reading import each_task
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.devflow.readers import locations
+from pytest_shipmanifest.profiles.devflow.readers.document import Document
+from pytest_shipmanifest.profiles.devflow.readers.reading import each_task
+from pytest_shipmanifest.profiles.devflow.reference import lifecycle, receipts
 
 GATE = Criterion("GATE", "plan approval", "dev-flow/gate")
 

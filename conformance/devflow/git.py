@@ -1,7 +1,7 @@
 """Git carries the shared profile, and nothing that belongs to one checkout."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.devflow import sharing
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.devflow.checks import sharing
 
 GIT = Criterion("git", "ignore rules", "dev-flow/git")
 

@@ -1,11 +1,12 @@
 """Each task state has the spec's version, and came to its status by legal moves."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, NotRun, Target
-from pytest_shipmanifest.documents.schema import Fault
-from pytest_shipmanifest.errors import Refused, Unsupported
-from pytest_shipmanifest.profiles.devflow import lifecycle, task_state
-from pytest_shipmanifest.profiles.devflow.document import Document
-from pytest_shipmanifest.profiles.devflow.reading import each_task
+from pytest_shipmanifest.errors import NotRun, Refused, Unsupported
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.devflow.checks import task_state
+from pytest_shipmanifest.profiles.devflow.readers.document import Document
+from pytest_shipmanifest.profiles.devflow.readers.reading import each_task
+from pytest_shipmanifest.profiles.devflow.reference import lifecycle
+from pytest_shipmanifest.readers.schema import Fault
 
 LIFECYCLE = Criterion("lifecycle", "of tasks", "dev-flow/lifecycle")
 

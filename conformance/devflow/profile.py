@@ -1,10 +1,12 @@
 """The shared profile is well formed, portable, and exactly what a user approved."""
 
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Target
-from pytest_shipmanifest.documents.schema import Fault
-from pytest_shipmanifest.profiles.devflow import locations, portability, receipts, sharing
-from pytest_shipmanifest.profiles.devflow.document import Document
-from pytest_shipmanifest.profiles.devflow.reading import each_profile
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.devflow.checks import portability, sharing
+from pytest_shipmanifest.profiles.devflow.readers import locations
+from pytest_shipmanifest.profiles.devflow.readers.document import Document
+from pytest_shipmanifest.profiles.devflow.readers.reading import each_profile
+from pytest_shipmanifest.profiles.devflow.reference import receipts
+from pytest_shipmanifest.readers.schema import Fault
 
 PROFILE = Criterion("profile", "approval", "dev-flow/profile")
 
@@ -18,8 +20,8 @@ def something_to_judge(target: Target) -> Findings:
     local = locations.LOCAL if sharing.uses_git(target.root) else locations.TASK_STATES
     if not locations.find(target.root, (*locations.PROFILES, *local)):
         message = f"there is no {' or '.join(locations.PROFILES)}, and no local state to judge"
-        mend = "run `$dev-flow init`, or point --ship-target at the repo that uses dev-flow"
-        yield Finding(message, mend=mend, excusable=False)
+        fix = "run `$dev-flow init`, or point --ship-target at the repo that uses dev-flow"
+        yield Finding(message, fix=fix, can_be_baselined=False)
 
 
 @PROFILE.check("shape", clause="ADR 0027")
@@ -65,7 +67,7 @@ def no_absolute_path(target: Target) -> Findings:
     """The profile holds no absolute path."""
 
     def rule(profile: Document) -> Findings:
-        mend = "make it relative to the repo, or move it to the local overlay"
-        return profile.findings(portability.absolute_paths(profile.data), mend)
+        fix = "make it relative to the repo, or move it to the local overlay"
+        return profile.findings(portability.absolute_paths(profile.data), fix)
 
     return each_profile(target, rule)

@@ -1,8 +1,12 @@
 """AC1: the manifest has a schema, and manifests keep to it."""
 
-from pytest_shipmanifest.checks import manifests
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose import authority, contract_examples, contract_fields
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import manifests
+from pytest_shipmanifest.profiles.ship.documents import (
+    authority,
+    contract_examples,
+    contract_fields,
+)
 
 AC1 = Criterion("AC1", "schema", "ac1", "ship_ac1")
 

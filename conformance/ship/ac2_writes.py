@@ -1,8 +1,8 @@
 """AC2: every step is written down, atomically."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
-from pytest_shipmanifest.checks.prose.statements import stated
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.documents.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
+from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC2 = Criterion("AC2", "atomic writes", "ac2", "ship_ac2")
 

@@ -1,11 +1,11 @@
 """AC3: a resume skips proven work, and only proven work."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose import workflow_outline
-from pytest_shipmanifest.checks.prose.rules_of_companions import LOOK_FIRST, pointer_to
-from pytest_shipmanifest.checks.prose.rules_of_resuming import REHASHING, STALENESS
-from pytest_shipmanifest.checks.prose.shelf import Section
-from pytest_shipmanifest.checks.prose.statements import stated
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.documents import workflow_outline
+from pytest_shipmanifest.profiles.ship.documents.loading import Section
+from pytest_shipmanifest.profiles.ship.documents.rules_of_companions import LOOK_FIRST, pointer_to
+from pytest_shipmanifest.profiles.ship.documents.rules_of_resuming import REHASHING, STALENESS
+from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC3 = Criterion("AC3", "resume", "ac3", "ship_ac3")
 

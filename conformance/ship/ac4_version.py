@@ -1,10 +1,10 @@
 """AC4: a run never goes on under another version of the workflow."""
 
-from pytest_shipmanifest.checks import manifests
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose import workflow_outline
-from pytest_shipmanifest.checks.prose.rules_of_resuming import VERSION_RULE
-from pytest_shipmanifest.checks.prose.statements import stated
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import manifests
+from pytest_shipmanifest.profiles.ship.documents import workflow_outline
+from pytest_shipmanifest.profiles.ship.documents.rules_of_resuming import VERSION_RULE
+from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC4 = Criterion("AC4", "version mismatch", "ac4", "ship_ac4")
 

@@ -1,9 +1,9 @@
 """AC5: the next task is picked in one total order."""
 
-from pytest_shipmanifest.checks import backlog
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose.rules_of_the_queue import QUEUE_ORDER
-from pytest_shipmanifest.checks.prose.statements import stated
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import backlog
+from pytest_shipmanifest.profiles.ship.documents.rules_of_the_queue import QUEUE_ORDER
+from pytest_shipmanifest.profiles.ship.documents.statements import stated
 from pytest_shipmanifest.reference import problems
 
 AC5 = Criterion("AC5", "queue", "ac5", "ship_ac5")
@@ -18,15 +18,15 @@ def workflow_gives_the_queue_order(target: Target) -> Findings:
 @AC5.check("task-files-are-readable", ruling="Q5", clause="1.4", level="should")
 def task_files_are_readable(target: Target) -> Findings:
     """Every task file can be read."""
-    mend = "mend the file: until then it is never picked, and blocks its dependents"
-    return backlog.findings(target, problems.unreadable_files, mend)
+    fix = "fix the file: until then it is never picked, and blocks its dependents"
+    return backlog.findings(target, problems.unreadable_files, fix)
 
 
 @AC5.check("task-ids-are-unique", ruling="Q5", clause="1.4", level="should")
 def task_ids_are_unique(target: Target) -> Findings:
     """No two tasks have one id."""
-    mend = "give one a new id, or move the old copy to a folder whose name starts with _"
-    return backlog.findings(target, problems.repeated_ids, mend)
+    fix = "give one a new id, or move the old copy to a folder whose name starts with _"
+    return backlog.findings(target, problems.repeated_ids, fix)
 
 
 @AC5.check("task-statuses-are-known", ruling="Q5", clause="1.4", level="should")
@@ -44,8 +44,8 @@ def priorities_and_dates_are_readable(target: Target) -> Findings:
 @AC5.check("dependencies-exist", ruling="Q5", clause="1.4", level="should")
 def dependencies_exist(target: Target) -> Findings:
     """Every dependency is a task in the backlog."""
-    mend = "correct the id or drop it: an unknown dependency is never met"
-    return backlog.findings(target, problems.unknown_dependencies, mend)
+    fix = "correct the id or drop it: an unknown dependency is never met"
+    return backlog.findings(target, problems.unknown_dependencies, fix)
 
 
 @AC5.check("dependencies-have-no-cycle", ruling="Q5", clause="1.4", level="should")

@@ -1,7 +1,9 @@
 """AC6: manifests stay out of git."""
 
-from pytest_shipmanifest.checks import ignore_file, ignoring
-from pytest_shipmanifest.checks.api import Criterion, Finding, Findings, Level, NotRun, Target
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Level, Target
+from pytest_shipmanifest.git import ignoring
+from pytest_shipmanifest.profiles.ship.checks import ignore_file
 from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
 
 AC6 = Criterion("AC6", "ignore rules", "ac6", "ship_ac6")
@@ -17,7 +19,7 @@ def manifests_are_ignored(target: Target) -> Findings:
 def no_manifest_is_tracked(target: Target) -> Findings:
     """No manifest is tracked by git."""
     for path in ignoring.tracked(target.root, f"{STATE_FOLDER}/*{MANIFEST_SUFFIX}"):
-        yield Finding("git tracks this manifest", path, mend="untrack it with `git rm --cached`")
+        yield Finding("git tracks this manifest", path, fix="untrack it with `git rm --cached`")
 
 
 @AC6.check("temporary-files-are-ignored", ruling="I3", clause="1.5", level="should")
@@ -47,6 +49,6 @@ def installer_ignores_only_run_state(target: Target) -> Findings:
 def _installer_findings(target: Target, level: Level) -> Findings:
     if not target.settings.installer:
         raise NotRun("no installer command is in the settings")
-    from pytest_shipmanifest.profiles.ship import installer
+    from pytest_shipmanifest.profiles.ship.checks import installer
 
     return installer.findings(target, level)

@@ -1,9 +1,12 @@
 """AC7: done deletes the manifest; a route-back keeps it."""
 
-from pytest_shipmanifest.checks import manifests
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose.rules_of_ending import DONE_DELETES, ROUTE_BACK_KEEPS
-from pytest_shipmanifest.checks.prose.statements import stated
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import manifests
+from pytest_shipmanifest.profiles.ship.documents.rules_of_ending import (
+    DONE_DELETES,
+    ROUTE_BACK_KEEPS,
+)
+from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
 

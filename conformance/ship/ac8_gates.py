@@ -1,8 +1,11 @@
 """AC8: a human gate asks again on every resume."""
 
-from pytest_shipmanifest.checks.api import Criterion, Findings, Target
-from pytest_shipmanifest.checks.prose.rules_of_gates import GATES_ASK_AGAIN, REQUEST_IS_NO_APPROVAL
-from pytest_shipmanifest.checks.prose.statements import stated
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.documents.rules_of_gates import (
+    GATES_ASK_AGAIN,
+    REQUEST_IS_NO_APPROVAL,
+)
+from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC8 = Criterion("AC8", "human gates", "ac8", "ship_ac8")
 

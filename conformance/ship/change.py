@@ -5,10 +5,10 @@ Most runs have no `--ship-base`, so each check imports the gate only when it is 
 
 from typing import TYPE_CHECKING
 
-from pytest_shipmanifest.checks.api import CHANGE, Criterion, Findings, Target
+from pytest_shipmanifest.findings import CHANGE, Criterion, Findings, Target
 
 if TYPE_CHECKING:
-    from pytest_shipmanifest.checks.gate.comparison import Part
+    from pytest_shipmanifest.profiles.ship.checks.change_gate.comparison import Part
 
 GATE = Criterion(CHANGE, "gate", "change")
 
@@ -16,7 +16,7 @@ GATE = Criterion(CHANGE, "gate", "change")
 @GATE.check("version-only-rises", clause="1.3")
 def version_only_rises(target: Target) -> Findings:
     """`workflow_version` is what it was at the base, or higher."""
-    from pytest_shipmanifest.checks.gate import verdicts
+    from pytest_shipmanifest.profiles.ship.checks.change_gate import verdicts
 
     return verdicts.version_faults(target)
 
@@ -46,6 +46,6 @@ def contract_fields_are_versioned(target: Target) -> Findings:
 
 
 def _unversioned(target: Target, part: "Part") -> Findings:
-    from pytest_shipmanifest.checks.gate import verdicts
+    from pytest_shipmanifest.profiles.ship.checks.change_gate import verdicts
 
     return verdicts.unversioned(target, part)

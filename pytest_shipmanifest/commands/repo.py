@@ -4,8 +4,9 @@ import os
 from argparse import Namespace
 
 from pytest_shipmanifest import settings
-from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Refused, Unreadable, unknown
+from pytest_shipmanifest.profiles.ship import layout
+from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import backlog, store
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.reference.run import Run
@@ -22,7 +23,7 @@ def root_of(options: Namespace) -> str:
 
 def run_of(root: str, task_id: str, task_file: str | None = None) -> Run:
     """With no `task_file`, the task is looked for."""
-    workflow_doc = settings.load(root).documents.workflow
+    workflow_doc = layout.find(root, settings.load(root)).documents.workflow
     return Run(root, task_id, task_file or _find(root, task_id), workflow_doc)
 
 

@@ -5,8 +5,8 @@ from argparse import Namespace
 
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.repo import root_of, run_of
-from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import GATE_AT, READY
 from pytest_shipmanifest.reference.resume import Plan

@@ -1,7 +1,6 @@
 """Cases: scenarios and their expected answers, as data."""
 
 import itertools
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -9,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pytest_shipmanifest.checks.api import Level
-from pytest_shipmanifest.documents import files, packaged, schema, yamltext
 from pytest_shipmanifest.errors import SetupError, Unreadable, place, unknown
+from pytest_shipmanifest.findings import Level
+from pytest_shipmanifest.readers import files, packaged, schema, yamltext, yamlwriter
 
 Move = tuple[str, dict[str, Any]]
 
@@ -82,7 +81,7 @@ def read_folder(root: Path, folder: str) -> Iterator[Case]:
             # `clause: 1.3` without quotes is what people type.
             if isinstance(entry, dict) and type(entry.get("clause")) in (int, float):
                 entry["clause"] = str(entry["clause"])
-        for fault in schema.faults(entries, packaged.schema("cases")):
+        for fault in schema.faults(entries, "cases"):
             raise SetupError(f"{place(name, yamltext.line_of(entries, *fault.path))}: {fault}")
         for position, entry in enumerate(entries):
             yield Case(**entry, source=place(name, yamltext.line_of(entries, position)))
@@ -91,18 +90,15 @@ def read_folder(root: Path, folder: str) -> Iterator[Case]:
 def as_yaml(case: Case) -> str:
     """A case as it would stand in a case folder."""
     header = {name: getattr(case, name) for name in ("id", "ruling", "clause", "level", "says")}
-    lines = [f"{name}: {_flow(value)}" for name, value in (header | {"given": case.given}).items()]
-    lines += ["play:", *(f"  - {verb}: {_flow(arguments)}" for verb, arguments in case.moves)]
+    lines = [
+        f"{name}: {yamlwriter.line(value)}"
+        for name, value in (header | {"given": case.given}).items()
+    ]
+    lines += [
+        "play:",
+        *(f"  - {verb}: {yamlwriter.line(arguments)}" for verb, arguments in case.moves),
+    ]
     return "- " + "\n  ".join(lines)
-
-
-def _flow(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_flow(k)}: {_flow(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_flow, value)) + "]"
-    bare = isinstance(value, str) and re.fullmatch(r"[A-Za-z][\w./-]*", value)
-    return value if bare and yamltext.load(value, typed=True) == value else json.dumps(value)
 
 
 def _moves(play: list[dict[str, Any]]) -> Iterator[Move]:

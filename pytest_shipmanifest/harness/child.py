@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import IO
 
-from pytest_shipmanifest.documents.files import StrPath
 from pytest_shipmanifest.errors import Crashed
+from pytest_shipmanifest.readers.files import StrPath
 
 MAX_REPLY_BYTES = 2**20
 POSIX = os.name == "posix"
@@ -55,7 +55,7 @@ class Child:
         _in_background(self._write_stdin, self._process.stdin)
 
     @property
-    def in_step(self) -> bool:
+    def is_ready(self) -> bool:
         """False once it has ended, or has written something that nobody asked for."""
         return not self._stopped and self._output.empty() and self._process.poll() is None
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pytest_shipmanifest.documents.schema import shown
+from pytest_shipmanifest.readers.schema import shown
 
 
 class Mismatch(Exception):

@@ -3,21 +3,20 @@
 import inspect
 import os
 import time
+import typing
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol
+from typing import Any, ClassVar, Literal, NamedTuple
 
-from pytest_shipmanifest.checks.api import NotRun
-from pytest_shipmanifest.documents import schema
-from pytest_shipmanifest.errors import Crashed, unknown
-from pytest_shipmanifest.harness import expectation, protocol
+from pytest_shipmanifest.errors import Crashed, NotRun, unknown
+from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.expectation import Mismatch
-from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.scratch import remove
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
 
 
-class Answerer(Protocol):
+class Responder(typing.Protocol):
     @property
     def ops(self) -> frozenset[str]: ...
 
@@ -31,10 +30,10 @@ class Outcome(NamedTuple):
     message: str = ""
     details: tuple[tuple[str, str], ...] = ()
     moves_played: int = 0
-    excusable: bool = True  # False where the fault is in the set-up, not in an answer
+    can_be_baselined: bool = True  # False where the fault is in the set-up, not in an answer
 
 
-class Scene:
+class CaseRunner:
     """One playing of a case, in a scratch folder.
 
     A move that is named after an op sends its arguments, and holds the reply to `expect`.
@@ -42,17 +41,18 @@ class Scene:
     """
 
     MOVES: ClassVar[frozenset[str]] = frozenset()
+    OPS: ClassVar[frozenset[str]] = frozenset()  # ops that have a method too
 
-    def __init__(self, subject: Answerer, root: str) -> None:
+    def __init__(self, subject: Responder, root: str) -> None:
         self.subject = subject
         self.root = root
 
     def given(self) -> None:
-        """Set the scene. A subclass takes the fields of the case's `given` as keywords."""
+        """Build the scratch repo. A subclass takes the fields of the case's `given` as keywords."""
         os.mkdir(self.root)
 
     def perform(self, verb: str, arguments: dict[str, Any]) -> None:
-        if verb in self.MOVES:
+        if verb in self.MOVES or verb in self.OPS:
             getattr(self, verb)(**arguments)
         else:
             request = {name: value for name, value in arguments.items() if name != "expect"}
@@ -69,40 +69,40 @@ class Scene:
         return reply
 
     @classmethod
-    def proofread(cls, case: Case) -> None:
+    def ops_needed(cls, case: Case) -> set[str]:
+        return {verb for verb, _ in case.moves} - cls.MOVES
+
+    @classmethod
+    def validate_case(cls, case: Case, protocol: Protocol) -> None:
         """Raise `ValueError` for a misspelt name: a case that has one could pass unjudged."""
         _require_keywords("given", case.given, cls.given)
         for verb, arguments in case.moves:
-            if verb in cls.MOVES:
+            if verb in cls.MOVES | cls.OPS:
                 _require_keywords(verb, arguments, getattr(cls, verb))
-            elif verb in protocol.ops():
-                _require_known(verb, arguments, ["expect", *protocol.fields(verb, "request")])
+            elif verb in protocol.ops:
+                _require_known(verb, arguments, ["expect", *protocol.fields(f"{verb}.request")])
             else:
-                raise ValueError(unknown("move", verb, [*cls.MOVES, *protocol.ops()]))
+                raise ValueError(unknown("move", verb, [*cls.MOVES, *protocol.ops]))
             for option in expectation.alternatives(arguments.get("expect")):
                 if option:
-                    _require_possible(verb, option)
-        if not ops_needed(case):
+                    _require_possible(protocol, verb, option)
+        if not cls.ops_needed(case):
             raise ValueError("it asks the implementation nothing")
 
 
-def ops_needed(case: Case) -> set[str]:
-    return {verb for verb, _ in case.moves} & set(protocol.ops())
-
-
-def play(case: Case, subject: Answerer, scene_type: type[Scene], root: str) -> Outcome:
+def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: str) -> Outcome:
     """`root` must not exist yet. It is kept only if the case fails there."""
-    if missing := ops_needed(case) - subject.ops:
+    if missing := runner_type.ops_needed(case) - subject.ops:
         return Outcome("not-run", f"it does not offer the op: {min(missing)}")
     subject.take_stderr()
-    scene = scene_type(subject, root)
+    runner = runner_type(subject, root)
     played = 0
     evidence: list[tuple[str, str]] = []
     try:
-        scene.given(**case.given)
+        runner.given(**case.given)
         for verb, arguments in case.moves:
             played += 1
-            scene.perform(verb, arguments)
+            runner.perform(verb, arguments)
         outcome = Outcome("passed")
     except NotRun as reason:
         outcome = Outcome("not-run", str(reason))
@@ -110,13 +110,13 @@ def play(case: Case, subject: Answerer, scene_type: type[Scene], root: str) -> O
         outcome = Outcome("failed", f"`{case.moves[played - 1][0]}`: {mismatch}")
         evidence = [("expected", mismatch.expected), ("got", mismatch.got)]
     except (GivenUp, NotStarted) as error:
-        outcome = Outcome("crashed", str(error), excusable=False)
+        outcome = Outcome("crashed", str(error), can_be_baselined=False)
     except Crashed as error:
         outcome = Outcome("crashed", str(error))
         evidence = [("got", str(error))]
     except Exception as error:
         message = f"the case ({case.source}) cannot be played: {error}"
-        outcome = Outcome("crashed", message, excusable=False)
+        outcome = Outcome("crashed", message, can_be_baselined=False)
     if not evidence:
         remove(root)
         return outcome
@@ -143,11 +143,11 @@ def _require_keywords(what: str, arguments: object, method: Callable[..., None])
     _require_known(what, arguments, list(inspect.signature(method).parameters)[1:])
 
 
-def _require_possible(op: str, expect: dict[str, Any]) -> None:
+def _require_possible(protocol: Protocol, op: str, expect: dict[str, Any]) -> None:
     """An answer that no reply could give would blame every implementation."""
-    _require_known("expect", expect, ["refused", *protocol.fields(op, "reply")])
+    _require_known("expect", expect, ["refused", *protocol.fields(f"{op}.reply")])
     plain = {k: v for k, v in expect.items() if isinstance(v, str | int | float)}
-    for fault in schema.faults(plain, protocol.schemas(), f"{op}.reply"):
+    for fault in protocol.faults(f"{op}.reply", plain):
         if fault.path[0] in plain:
             raise ValueError(f"`expect`: {fault}")
 

@@ -4,20 +4,13 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from typing import Any
 
 from pytest_shipmanifest.errors import Crashed, Refused, Unsupported
 from pytest_shipmanifest.harness import protocol
 from pytest_shipmanifest.harness.protocol import Message
-from pytest_shipmanifest.profiles import PACKAGES
 
 Ops = Mapping[str, Callable[[Message], Any]]
-
-
-def reference() -> tuple[str, Ops]:
-    modules = (f"pytest_shipmanifest.profiles.{package}.ops" for package in PACKAGES.values())
-    return "reference", {op: run for name in modules for op, run in import_module(name).OPS.items()}
 
 
 def serve(load: Callable[[], tuple[str, Ops]]) -> None:
@@ -37,8 +30,12 @@ def serve(load: Callable[[], tuple[str, Ops]]) -> None:
 
 def answer(line: bytes, name: str, ops: Ops) -> str:
     try:
-        request = protocol.parse_request(line)
+        request = protocol.parse(line)
+        if request is None or not isinstance(request.get("op"), str):
+            raise Refused("a request is one JSON object on one line, with an `op`")
         op = request.pop("op")
+        if op == "hello" and request.get("protocol") != protocol.VERSION:
+            raise Refused(f"a bad `hello` request: protocol: must be {protocol.VERSION}")
         if op == "hello":
             return json.dumps({"protocol": protocol.VERSION, "name": name, "ops": list(ops)})
         if op not in ops:

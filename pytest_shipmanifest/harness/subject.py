@@ -5,21 +5,18 @@ import shlex
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import Crashed, SetupError, unknown
-from pytest_shipmanifest.harness import protocol
+from pytest_shipmanifest.git.process import child_environment
 from pytest_shipmanifest.harness.child import Child, Hung
-from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.harness.protocol import DECLINES, VERSION, Message, Protocol
 from pytest_shipmanifest.settings import Settings
-from pytest_shipmanifest.vcs import child_environment
 
-_SPEC_FORMS = "reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
 _HANGS_BEFORE_AN_ANSWER = 3
 _HANGS_IN_A_ROW = 30
-_LEAST_PATIENCE_SECONDS = 0.5
+_SHORTEST_TIMEOUT_SECONDS = 0.5
 
 
 class Launch(NamedTuple):
@@ -27,7 +24,7 @@ class Launch(NamedTuple):
 
     label: str
     command: tuple[str, ...]
-    twice_at_once: bool = False  # whether two copies are known not to disturb each other
+    parallel_safe: bool = False  # whether two copies are known not to disturb each other
 
 
 class NotStarted(SetupError):
@@ -38,18 +35,6 @@ class GivenUp(Crashed):
     """The request was never sent."""
 
 
-def hosted(label: str, entry: str, *arguments: str, twice_at_once: bool = False) -> Launch:
-    # Without -P, the target's folders would shadow our modules.
-    host = (sys.executable, "-P", "-m", "pytest_shipmanifest.harness.host")
-    return Launch(label, (*host, f"pytest_shipmanifest.{entry}", *arguments), twice_at_once)
-
-
-def launches(specs: Sequence[str]) -> list[Launch]:
-    if "none" in specs and set(specs) != {"none"}:
-        raise SetupError("the implementation `none` cannot be named beside others")
-    return [_launch(spec) for spec in dict.fromkeys(specs) if spec != "none"]
-
-
 def words(command_line: str) -> list[str]:
     try:
         return shlex.split(command_line, posix=sys.platform != "win32")
@@ -57,22 +42,13 @@ def words(command_line: str) -> list[str]:
         raise SetupError(f"cannot read the command {command_line!r}: {error}") from None
 
 
-def _launch(spec: str) -> Launch:
-    kind, _, rest = spec.partition(":")
-    source, _, attribute = rest.rpartition(":")
-    if spec == "reference":
-        return hosted(spec, "harness.server:reference", twice_at_once=True)
-    if kind == "python" and source and attribute:
-        return hosted(spec, "harness.host:python_object", source, attribute)
-    if kind == "command" and rest.strip():
-        return Launch(spec, tuple(words(rest)))
-    raise SetupError(f"cannot read the implementation {spec!r}; write {_SPEC_FORMS}")
-
-
 class Subject:
     """Construction only starts the process, so that it warms up while we do; then `greet`."""
 
-    def __init__(self, launch: Launch, folder: Path, settings: Settings) -> None:
+    def __init__(
+        self, launch: Launch, folder: Path, settings: Settings, protocol: Protocol
+    ) -> None:
+        self._protocol = protocol
         self.launch = launch
         self.name = launch.label
         self.ops: frozenset[str] = frozenset()
@@ -91,8 +67,8 @@ class Subject:
         hello = self._hello(self._children[None])
         self.name = " ".join(hello["name"].split()) or self.name
         self.ops = frozenset(hello["ops"]) - {"hello"}
-        if self.ops and self.ops.isdisjoint(protocol.ops()):
-            raise self._not_started(unknown("op", min(self.ops), protocol.ops()))
+        if self.ops and self.ops.isdisjoint(self._protocol.ops):
+            raise self._not_started(unknown("op", min(self.ops), self._protocol.ops))
 
     def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
         """The reply, which may decline. Raises `Crashed`, or `NotStarted` if a restart fails."""
@@ -102,7 +78,7 @@ class Subject:
         child = self._last = self._ready_child(file_size_limit)
         try:
             child.send(_encode(op, request))
-            reply = self._receive(child, op, self._patience(op))
+            reply = self._receive(child, op, self._timeout_for(op))
         except Hung:
             self._hangs[op] += 1
             raise
@@ -118,10 +94,10 @@ class Subject:
         for child in self._children.values():
             child.stop()
 
-    def _patience(self, op: str) -> float:
+    def _timeout_for(self, op: str) -> float:
         """The time-out, cut short where waiting it out again and again would take minutes."""
         timeout = self._settings.timeout
-        ample = max(_LEAST_PATIENCE_SECONDS, 10 * self._slowest)
+        ample = max(_SHORTEST_TIMEOUT_SECONDS, 10 * self._slowest)
         if op in self._hangs:
             return min(timeout, ample)
         stuck = sum(map(bool, self._hangs.values()))
@@ -131,7 +107,7 @@ class Subject:
         if self._restart_failure:
             raise self._restart_failure
         child = self._children.get(file_size_limit)
-        if child and child.in_step:
+        if child and child.is_ready:
             return child
         if child:
             child.stop()
@@ -149,25 +125,25 @@ class Subject:
         except (OSError, ValueError) as error:
             raise self._not_started(f"cannot run {self.launch.command[0]}: {error}") from None
         self._children[file_size_limit] = child
-        child.send(_encode("hello", {"protocol": protocol.VERSION}))
+        child.send(_encode("hello", {"protocol": VERSION}))
         return child
 
     def _hello(self, child: Child) -> Message:
         try:
             hello = self._receive(child, "hello", self._settings.startup_timeout)
-            if "ops" not in hello or any(hello.get(kind) for kind in protocol.DECLINES):
+            if "ops" not in hello or any(hello.get(kind) for kind in DECLINES):
                 raise Crashed(f"it answered `hello` with {json.dumps(hello)}")
         except Crashed as error:
             child.stop()
             lines = [line.strip() for line in child.take_stderr().splitlines() if line.strip()]
-            last_words = " | ".join(([line for line in lines if "Error:" in line] or lines)[-3:])
-            raise self._not_started(f"{error}{last_words and ': '}{last_words}") from None
+            stderr_tail = " | ".join(([line for line in lines if "Error:" in line] or lines)[-3:])
+            raise self._not_started(f"{error}{stderr_tail and ': '}{stderr_tail}") from None
         return hello
 
     def _receive(self, child: Child, op: str, timeout: float) -> Message:
         began = time.monotonic()
         try:
-            reply = protocol.parse_reply(op, child.receive(timeout))
+            reply = self._protocol.parse_reply(op, child.receive(timeout))
         except Crashed:
             child.stop()
             raise

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 
-from pytest_shipmanifest.checks.api import Criterion, Target
 from pytest_shipmanifest.errors import SetupError, unknown
+from pytest_shipmanifest.findings import Criterion, Target
 from pytest_shipmanifest.harness.cases import Case
-from pytest_shipmanifest.harness.player import Outcome, Scene
+from pytest_shipmanifest.harness.player import CaseRunner, Outcome
 from pytest_shipmanifest.harness.subject import Launch
 from pytest_shipmanifest.profiles import PACKAGES
 
@@ -31,13 +31,15 @@ class Profile:
     """Its cases are in `fixtures/cases/<package>/`, its ops' schemas in `<package>-protocol`."""
 
     name: str
-    shows_signs: Callable[[Target], bool]
-    scene: Callable[[], type[Scene]] = lambda: Scene
+    is_detected: Callable[[Target], bool]
+    runner: Callable[[], type[CaseRunner]] = lambda: CaseRunner
     detect: Callable[[Target], Sequence[Launch]] = lambda target: ()
     header: Callable[[Target], Sequence[str]] = lambda target: ()
     exploration: Callable[[], Exploration] | None = None
-    advice: Mapping[str, str] = field(default_factory=dict)  # by ruling: how to mend a failure
-    vet: Callable[[Target], None] = lambda target: None  # raises SetupError for its own settings
+    advice: Mapping[str, str] = field(default_factory=dict)  # by ruling: how to fix a failure
+    validate_settings: Callable[[Target], None] = lambda target: (
+        None
+    )  # raises SetupError for its own settings
 
     @property
     def package(self) -> str:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pytest_shipmanifest.documents import files, frontmatter, yamltext
 from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.readers import files, frontmatter, yamltext
 from pytest_shipmanifest.reference.contract import (
     READY,
     TASK_STATUSES,

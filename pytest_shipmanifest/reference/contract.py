@@ -18,6 +18,11 @@ TASK_STATUSES = (
     *("done", "on_hold", "closed", "cannot_reproduce", "duplicate"),
 )
 
+REVIEW_GATE = "review_approval"
+FINAL_GATE = "final_acceptance"
+# For each gate, the task statuses that show that a human approved.
+PROVEN_BY = {REVIEW_GATE: ("ready_to_test", "testing", "done"), FINAL_GATE: ("done",)}
+
 
 class Gate(NamedTuple):
     name: str

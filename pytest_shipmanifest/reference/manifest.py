@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from pytest_shipmanifest.documents import packaged, schema
-from pytest_shipmanifest.documents.schema import Fault
 from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.readers import quick_schema
+from pytest_shipmanifest.readers.schema import Fault
 from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, RESOLVED, STEPS
 
 Manifest = dict[str, Any]
@@ -14,7 +14,7 @@ Step = dict[str, Any]
 
 def validate(value: object) -> list[Fault]:
     """Every way in which `value` breaks the schema (M1)."""
-    return schema.faults(value, packaged.schema("ship-manifest"))
+    return quick_schema.faults(value, "ship-manifest")
 
 
 def contradictions(manifest: Manifest, task_id: str) -> list[Fault]:

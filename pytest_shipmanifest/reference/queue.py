@@ -1,10 +1,10 @@
 """Which task is next."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from math import inf
 from typing import NamedTuple
 
+from pytest_shipmanifest.readers import timestamps
 from pytest_shipmanifest.reference.contract import READY
 
 _RANKS = {"must": 0, "should": 1, "could": 2, "wont": 3, "p0": 0, "p1": 1, "p2": 2, "p3": 3}
@@ -30,11 +30,8 @@ def rank(priority: str | None) -> float:
 
 
 def instant(created: str | None) -> float:
-    try:
-        moment = datetime.fromisoformat(created or "")
-    except ValueError:
-        return inf
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    moment = timestamps.instant(created or "")
+    return moment.timestamp() if moment else inf
 
 
 class Queue:

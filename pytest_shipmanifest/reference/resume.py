@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from pytest_shipmanifest.documents import files, frontmatter
 from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.readers import files, frontmatter
 from pytest_shipmanifest.reference.contract import GATE_AT, STEPS, TASK_STATUSES
 from pytest_shipmanifest.reference.manifest import Manifest, resolved
 from pytest_shipmanifest.reference.workflow import Workflow

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import Any
 
-from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Refused, Unreadable, unknown
+from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference import resume, scaffold, store, workflow
 from pytest_shipmanifest.reference.contract import (

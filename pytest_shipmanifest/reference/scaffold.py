@@ -1,12 +1,11 @@
-"""The ignore file and the four documents."""
+"""The ignore file that keeps manifests out of git."""
 
 import os
 
-from pytest_shipmanifest.documents import files, packaged
 from pytest_shipmanifest.errors import Refused, Unreadable
-from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.readers.atomic import write_atomic
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
-from pytest_shipmanifest.settings import OUR_LAYOUT, Documents
 
 IGNORE_PATTERNS = (b"*.ship.json", b"*.ship.json.tmp.*")
 
@@ -36,18 +35,5 @@ def ignore_file(root: str) -> bool:
         raise Refused(f"{IGNORE_FILE}: git cannot read UTF-16; save the file as UTF-8")
     wanted = with_patterns(existing)
     if wanted != existing:
-        store.write_atomic(root, IGNORE_FILE, wanted)
+        write_atomic(root, IGNORE_FILE, wanted)
     return wanted != existing
-
-
-def documents(root: str, paths: Documents) -> list[str]:
-    """Write those documents that the repo lacks, and return their paths."""
-    written = []
-    for ours, path in zip(OUR_LAYOUT, paths, strict=True):
-        if ours and path and not os.path.lexists(os.path.join(root, path)):
-            text = packaged.text(f"documents/{os.path.basename(ours)}")
-            for default, actual in zip(OUR_LAYOUT, paths, strict=True):
-                text = text.replace(default, actual) if default and actual else text
-            store.write_atomic(root, path, text.encode())
-            written.append(path)
-    return written

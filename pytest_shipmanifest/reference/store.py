@@ -4,13 +4,13 @@ import contextlib
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, partial
 from typing import Any
 
-from pytest_shipmanifest.documents import files
-from pytest_shipmanifest.documents.yamltext import MAX_DEPTH
 from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.readers import files, jsontext
+from pytest_shipmanifest.readers.atomic import changing, write_atomic
 from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER, objection_to_id
 
 MAX_MANIFEST_BYTES = 2**20
@@ -40,23 +40,12 @@ def task_ids(root: files.StrPath) -> list[str]:
 def read(path: files.StrPath) -> Any:
     """The JSON in a manifest file. Raises `Missing`, `Unparsable` or another `Unreadable`."""
     data = files.read_bytes(path, MAX_MANIFEST_BYTES)
-    too_deep = Unreadable(f"it is nested deeper than the limit of {MAX_DEPTH}")
     try:
-        value = json.loads(files.decode(data))
+        return jsontext.load(files.decode(data))
+    except files.OverLimit:
+        raise
     except Unreadable as error:
         raise Unparsable(error.cause, error.line) from None
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        cause = getattr(error, "msg", error)
-        raise Unparsable(f"not valid JSON: {cause}", getattr(error, "lineno", None)) from None
-    level = [value]
-    for _ in range(MAX_DEPTH):
-        members = (x.values() if type(x) is dict else x for x in level if type(x) in (dict, list))
-        level = [x for inner in members for x in inner if type(x) is dict or type(x) is list]
-        if not level:
-            return value
-    raise too_deep
 
 
 def save(root: files.StrPath, task_id: str, manifest: dict[str, Any]) -> None:
@@ -68,26 +57,6 @@ def save(root: files.StrPath, task_id: str, manifest: dict[str, Any]) -> None:
     if len(data) > MAX_MANIFEST_BYTES:
         raise Refused(f"the manifest would pass the limit of {MAX_MANIFEST_BYTES // 2**20} MiB")
     write_atomic(root, manifest_path(task_id), data)
-
-
-def write_atomic(root: files.StrPath, path: str, data: bytes) -> None:
-    """After a crash at any point, the file is whole: the old one or the new one."""
-    final = os.path.join(root, path)
-    temporary = f"{final}.tmp.{os.urandom(6).hex()}"
-    with changing(root, path):
-        if not os.path.isdir(os.path.dirname(final)):
-            os.makedirs(os.path.dirname(final), exist_ok=True)
-        try:
-            with open(temporary, "xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(temporary, final)
-        except BaseException:
-            with contextlib.suppress(OSError):
-                os.unlink(temporary)
-            raise
-    _sync_folder(os.path.dirname(final))
 
 
 def delete(root: files.StrPath, task_id: str) -> None:
@@ -103,17 +72,6 @@ def set_aside(root: files.StrPath, task_id: str) -> str:
         os.makedirs(os.path.dirname(os.path.join(root, aside)), exist_ok=True)
         os.replace(os.path.join(root, manifest_path(task_id)), os.path.join(root, aside))
     return aside
-
-
-@contextlib.contextmanager
-def changing(root: files.StrPath, path: str) -> Iterator[None]:
-    """Guard a change to `path`: it stays in the repo, and a failure is a refusal."""
-    if not files.is_inside(root, os.path.dirname(path)):
-        raise Refused(f"cannot write {path}: its folder leads out of the repo")
-    try:
-        yield
-    except OSError as error:
-        raise Refused(f"cannot write {path}: {files.describe(error)}") from None
 
 
 def hash_all(root: files.StrPath, paths: Iterable[str]) -> dict[str, str | Unreadable]:
@@ -152,13 +110,3 @@ def _digest(path: str) -> str | Unreadable:
     except OSError as error:
         return Unreadable(files.describe(error))
     return digest.hexdigest()
-
-
-def _sync_folder(folder: str) -> None:
-    # The rename has happened by now, and not every system can sync a folder.
-    with contextlib.suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

@@ -1,23 +1,28 @@
 """What a run needs from the workflow document: its version and its chain."""
 
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
-from pytest_shipmanifest.documents import frontmatter, yamltext
 from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.readers import frontmatter, yamltext
+from pytest_shipmanifest.reference.shape import ChainStep, Shape
 
 
-class ChainStep(NamedTuple):
-    index: int  # type: ignore[assignment]  # the contract's name, though tuples have it too
-    skill: str
-    condition: str | None
-    line: int
+class Workflow:
+    def __init__(self, fields: yamltext.Mapping) -> None:
+        self._fields = fields
+        self.version = frontmatter.text_field(fields, "workflow_version")
+        self.version_line = fields.lines.get("workflow_version")
+        frontmatter.require_once(fields, "skill_chain")
+        listed = fields.get("skill_chain")
+        if not isinstance(listed, yamltext.Sequence | None):
+            raise Unreadable("`skill_chain` must be a list of steps", fields.lines["skill_chain"])
+        # As listed; None if the document lists none.
+        self.chain = None if listed is None else tuple(map(_step, listed, listed.lines.values()))
 
-
-class Workflow(NamedTuple):
-    version: str | None
-    version_line: int | None
-    chain: tuple[ChainStep, ...] | None  # as listed; None if the document lists none
+    @cached_property
+    def shape(self) -> Shape:
+        """Raises `BadChain`."""
+        return Shape(self.chain, self._fields.lines.get("skill_chain"))
 
     def step(self, index: int) -> ChainStep | None:
         return next((step for step in self.chain or () if step.index == index), None)
@@ -34,20 +39,13 @@ class Workflow(NamedTuple):
 @lru_cache(maxsize=4)
 def parse(document: str) -> Workflow:
     """Raises `Unreadable`."""
-    fields = frontmatter.fields(document)
-    version = frontmatter.text_field(fields, "workflow_version")
-    frontmatter.require_once(fields, "skill_chain")
-    listed = fields.get("skill_chain")
-    if not isinstance(listed, yamltext.Sequence | None):
-        raise Unreadable("`skill_chain` must be a list of steps", fields.lines["skill_chain"])
-    chain = None if listed is None else tuple(map(_chain_step, listed, listed.lines.values()))
-    return Workflow(version, fields.lines.get("workflow_version"), chain)
+    return Workflow(frontmatter.fields(document))
 
 
-def _chain_step(entry: object, line: int) -> ChainStep:
+def _step(entry: object, line: int) -> ChainStep:
     if isinstance(entry, yamltext.Mapping):
-        number, skill = (frontmatter.text_field(entry, name) for name in ("step", "skill"))
+        number, skill, gate = (frontmatter.text_field(entry, k) for k in ("step", "skill", "gate"))
         if skill and number and number.isdecimal() and len(number) < 9:
             condition = entry.get("condition")
-            return ChainStep(int(number), skill, str(condition) if condition else None, line)
+            return ChainStep(int(number), skill, str(condition) if condition else None, gate, line)
     raise Unreadable("each `skill_chain` entry needs a `step` number and a `skill`", line)

@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_shipmanifest.documents import files
 from pytest_shipmanifest.errors import Refused, SetupError, Unreadable, printable
-from pytest_shipmanifest.reference.store import write_atomic
+from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.readers.atomic import write_atomic
 from pytest_shipmanifest.report.results import REPO, Result
 
 DEFAULT_FILE = "shipmanifest-baseline.txt"
@@ -58,14 +58,14 @@ class Baseline:
 
     def applied(self, results: Sequence[Result]) -> list[Result]:
         """One pytest item's results, with known failures and unexpected passes marked."""
-        marked = [excused(r) if Key.of(r) in self._entries else r for r in results]
-        for key, result in self._mended(results):
+        marked = [as_known_failure(r) if Key.of(r) in self._entries else r for r in results]
+        for key, result in self._now_passing(results):
             what = f"the finding `{key.finding}` is gone" if key.finding else "this passes now"
             surprise = Result(
                 *(result.id, result.profile, result.criterion, result.level, result.subject),
                 outcome="passed",
                 message=f"unexpected pass: {what}, but {self.path.name} still lists it",
-                mend="delete its line there, or run with --ship-update-baseline",
+                fix="delete its line there, or run with --ship-update-baseline",
                 finding=key.finding,
                 unexpected=True,
             )
@@ -75,7 +75,7 @@ class Baseline:
     def update(self, results: Sequence[Result]) -> int:
         """Rewrite the file for what ran, keep the rest, and return how many entries it has."""
         entries = dict(self._entries)
-        for key, _ in self._mended(results):
+        for key, _ in self._now_passing(results):
             del entries[key]
         for key in (Key.of(result) for result in results if result.outcome == "known-failure"):
             entries.setdefault(key, [shlex.join(filter(None, key))])
@@ -88,7 +88,7 @@ class Baseline:
             raise SetupError(str(error)) from None
         return len(entries)
 
-    def _mended(self, results: Iterable[Result]) -> Iterator[tuple[Key, Result]]:
+    def _now_passing(self, results: Iterable[Result]) -> Iterator[tuple[Key, Result]]:
         """The entries that ran in full and did not fail, each with a result of its check."""
         by_check: dict[tuple[str, str], list[Result]] = {}
         for result in results:
@@ -123,8 +123,8 @@ class Baseline:
         self._tail = comments
 
 
-def excused(result: Result) -> Result:
-    if result.outcome in ("failed", "crashed") and result.excusable:
+def as_known_failure(result: Result) -> Result:
+    if result.outcome in ("failed", "crashed") and result.can_be_baselined:
         return replace(result, outcome="known-failure")
     return result
 

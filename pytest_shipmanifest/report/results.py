@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pytest_shipmanifest.checks.api import Level
+from pytest_shipmanifest.findings import Level
 
 Outcome = Literal["passed", "failed", "crashed", "not-run", "known-failure"]
 
@@ -32,12 +32,12 @@ class Result:
     clause: str = ""
     ruling: str = ""
     says: str = ""
-    mend: str = ""
+    fix: str = ""
     details: Sequence[Sequence[str]] = ()
     rerun: str = ""
     family: str = ""  # the id of the case that it is a variant of
     finding: str = ""  # what tells it from its check's other findings, in a baseline
-    excusable: bool = True  # whether a baseline may hold it
+    can_be_baselined: bool = True  # whether a baseline may hold it
     required: bool = True  # whether a run in which nobody plays it is only partial
     unexpected: bool = False  # it passed, though the baseline says that it fails
 
@@ -47,7 +47,7 @@ class Result:
 
     def fails_run(self, strict: bool) -> bool:
         if self.outcome in ("failed", "crashed"):
-            broken_set_up = self.outcome == "crashed" and not self.excusable
+            broken_set_up = self.outcome == "crashed" and not self.can_be_baselined
             return strict or self.level == "must" or broken_set_up
         return self.unexpected
 
@@ -63,7 +63,7 @@ class Report:
     @property
     def untested(self) -> set[str]:
         """The `must` cases that no subject ran."""
-        cases = [r for r in self.results if r.subject != REPO and r.level == "must" and r.required]
+        cases = [r for r in self.results if r.level == "must" and r.required]
         return {r.id for r in cases} - {r.id for r in cases if r.outcome != "not-run"}
 
     @property

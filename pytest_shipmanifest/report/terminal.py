@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_shipmanifest.report import wording
+from pytest_shipmanifest.report import phrases
 from pytest_shipmanifest.report.results import REPO, Report, Result
 
 Line = tuple[str, str]  # the text, and the name of its style
@@ -12,44 +12,44 @@ _OTHERS_SHOWN = 6
 
 def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
     """The findings come first, so that the table and the verdict end up on the last screen."""
-    for group in wording.groups(report.news):
+    for group in phrases.groups(report.news):
         yield from _finding(group, width, report.strict, verbose)
-    known = wording.groups(r for r in report.results if r.outcome == "known-failure")
+    known = phrases.groups(r for r in report.results if r.outcome == "known-failure")
     for heading, entries in (
         ("Known failures", [f"{group[0].subject}: {_named(group, verbose)}" for group in known]),
-        ("Not tested", wording.not_tested(report)),
+        ("Not tested", phrases.not_tested(report)),
         ("Notes", report.notices),
     ):
         if entries:
             yield heading, "bold"
             for entry in entries:
-                yield from ((line, "") for line in wording.wrapped(entry, width, "  ", "    "))
+                yield from ((line, "") for line in phrases.wrapped(entry, width, "  ", "    "))
             yield "", ""
     yield from _table(report, width)
     yield "", ""
     style = {"conformant": "green", "partial": "yellow"}.get(report.verdict, "red")
-    for line in wording.wrapped(f"Verdict: {wording.verdict(report)}", width):
+    for line in phrases.wrapped(f"Verdict: {phrases.verdict(report)}", width):
         yield line, style
 
 
 def _finding(group: Sequence[Result], width: int, strict: bool, verbose: bool) -> Iterator[Line]:
     first, others = group[0], group[1:]
     style = "red" if first.fails_run(strict) else "yellow"
-    yield from ((line, style) for line in wording.wrapped(wording.title(first), width))
-    lines = wording.explanation(first)
+    yield from ((line, style) for line in phrases.wrapped(phrases.title(first), width))
+    lines = phrases.explanation(first)
     if others and first.subject == REPO and all(other.id == first.id for other in others):
         shown = others if verbose else others[:_OTHERS_SHOWN]
         for other in shown:
             lines.append(
-                ("also", ": ".join(filter(None, (wording.location(other), other.message))))
+                ("also", ": ".join(filter(None, (phrases.location(other), other.message))))
             )
             lines += [(label, text) for label, text in other.details]
-            lines += [("mend", other.mend)] * (other.mend != first.mend)
+            lines += [("fix", other.fix)] * (other.fix != first.fix)
         if len(shown) < len(others):
             lines.append(("also", f"{len(others) - len(shown)} more; -v lists them"))
     elif others:
         lines.append(("also", _named(others, verbose)))
-    yield from ((line, "") for line in wording.labelled(lines, width))
+    yield from ((line, "") for line in phrases.labelled(lines, width))
     yield "", ""
 
 
@@ -66,10 +66,10 @@ def _named(results: Sequence[Result], verbose: bool) -> str:
 
 
 def _table(report: Report, width: int) -> Iterator[Line]:
-    subjects, rows = wording.table(report)
-    headings = [wording.inert(name.rpartition("/")[2]) for name in subjects]
+    subjects, rows = phrases.table(report)
+    headings = [phrases.inert(name.rpartition("/")[2]) for name in subjects]
     if len(set(headings)) < len(headings):
-        headings = list(map(wording.inert, subjects))
+        headings = list(map(phrases.inert, subjects))
     lead = max((len(title) for title, _ in rows), default=0) + 2
     widths = [
         max([len(heading), *(len(cells[column]) for _, cells in rows)]) + 2
@@ -84,4 +84,4 @@ def _table(report: Report, width: int) -> Iterator[Line]:
     for panel in panels:
         for title, cells in [("", headings), *rows]:
             text = title.ljust(lead) + "".join(cells[c].ljust(widths[c]) for c in panel)
-            yield wording.inert(text.rstrip()), "" if title else "bold"
+            yield phrases.inert(text.rstrip()), "" if title else "bold"

@@ -5,19 +5,18 @@ from typing import Any
 
 import pytest
 
-from pytest_shipmanifest.plugin import CRITERIA
-
 _KEY = pytest.StashKey["Coverage"]()
 
 
 class Coverage:
-    def __init__(self) -> None:
-        self._outcomes: dict[str, dict[str, str]] = {marker: {} for marker in CRITERIA}
+    def __init__(self, titles: dict[str, str]) -> None:
+        self._titles = titles  # by marker
+        self._outcomes: dict[str, dict[str, str]] = {marker: {} for marker in titles}
 
     @classmethod
-    def of(cls, config: pytest.Config) -> "Coverage":
+    def of(cls, config: pytest.Config, titles: dict[str, str]) -> "Coverage":
         if _KEY not in config.stash:
-            config.stash[_KEY] = cls()
+            config.stash[_KEY] = cls(titles)
             config.pluginmanager.register(config.stash[_KEY], "shipmanifest-coverage")
         return config.stash[_KEY]
 
@@ -28,7 +27,7 @@ class Coverage:
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         terminalreporter.section("ship-manifest@1 criteria that these tests cover")
-        for marker, title in CRITERIA.items():
+        for marker, title in self._titles.items():
             tally = Counter(self._outcomes[marker].values())
             counts = ", ".join(f"{number} {outcome}" for outcome, number in sorted(tally.items()))
             if not (tally["passed"] or tally["failed"]):

@@ -3,18 +3,14 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.profiles.arreio.testing import ArreioWork
-from pytest_shipmanifest.profiles.devflow.testing import DevFlowProject
-from pytest_shipmanifest.testing.corruptor import ArtefactCorruptor
-from pytest_shipmanifest.testing.factory import ManifestFactory
-from pytest_shipmanifest.testing.implementation import Implementation
-from pytest_shipmanifest.testing.repo import FakeRepo
 
-__all__ = ["ArreioWork", "ArtefactCorruptor", "DevFlowProject", "FakeRepo", "ManifestFactory"]
+if TYPE_CHECKING:
+    from pytest_shipmanifest.harness.subject import Subject
 
 _FAKE_FILE_SYSTEMS = ("fs", "fs_class", "fs_module", "fs_session")
 
@@ -38,7 +34,7 @@ def once_per_subject(metafunc: pytest.Metafunc) -> None:
         metafunc.parametrize("ship_implementation", positions, indirect=True, ids=launched)
 
 
-def implementation(request: pytest.FixtureRequest) -> Implementation:
+def subject(request: pytest.FixtureRequest) -> "Subject":
     from pytest_shipmanifest.suite.setup import Setup
 
     try:
@@ -53,7 +49,7 @@ def implementation(request: pytest.FixtureRequest) -> Implementation:
             )
     except SetupError as error:
         raise pytest.fail.Exception(f"ship_implementation: {error}", pytrace=False) from None
-    return Implementation(subjects[getattr(request, "param", 0)])
+    return subjects[getattr(request, "param", 0)]
 
 
 def _start_fake_file_system(request: pytest.FixtureRequest) -> bool:

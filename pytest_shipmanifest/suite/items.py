@@ -6,9 +6,9 @@ from typing import Any
 
 import pytest
 
-from pytest_shipmanifest.checks.api import Notice
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.report import baseline, wording
+from pytest_shipmanifest.findings import Notice
+from pytest_shipmanifest.report import baseline, phrases
 from pytest_shipmanifest.report.results import Result
 from pytest_shipmanifest.suite.jobs import Job
 from pytest_shipmanifest.suite.plan import Plan
@@ -21,7 +21,7 @@ def collect(parent: pytest.Collector) -> list[pytest.Item]:
     try:
         plan = Plan.of(parent.config)
     except SetupError as error:
-        raise parent.CollectError(wording.inert(str(error))) from None
+        raise parent.CollectError(phrases.inert(str(error))) from None
     return [ShipItem.from_parent(parent, name=job.name, job=job, plan=plan) for job in plan.jobs]
 
 
@@ -41,7 +41,11 @@ class ShipItem(pytest.Item):
         # Plain data, because xdist carries it from a worker to the controller.
         self.ship_payload = {
             "results": [vars(result) for result in results],
-            "notices": [item.message for item in said if isinstance(item, Notice)],
+            "notices": [
+                "; ".join([item.message, *map(": ".join, item.details)])
+                for item in said
+                if isinstance(item, Notice)
+            ],
             "position": self.plan.jobs.index(self.job),
             "planned": len(self.plan.jobs),
         }
@@ -51,9 +55,9 @@ class ShipItem(pytest.Item):
         if failing := [r for r in results if r.fails_run(self.config.option.ship_strict)]:
             pytest.fail(_text(failing), pytrace=False)
         if tolerated := [result for result in results if result.faulty]:
-            pytest.xfail(wording.inert(f"{wording.title(tolerated[0])}: {tolerated[0].message}"))
+            pytest.xfail(phrases.inert(f"{phrases.title(tolerated[0])}: {tolerated[0].message}"))
         if all(result.outcome == "not-run" for result in results):
-            pytest.skip(wording.inert(results[0].message))
+            pytest.skip(phrases.inert(results[0].message))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, pytest.fail.Exception):
@@ -65,7 +69,7 @@ class ShipItem(pytest.Item):
 
     def _against_baseline(self, results: list[Result]) -> list[Result]:
         if self.config.option.ship_update_baseline:
-            return list(map(baseline.excused, results))
+            return list(map(baseline.as_known_failure, results))
         known = self.plan.setup.baseline
         return known.applied(results) if known else results
 
@@ -73,8 +77,8 @@ class ShipItem(pytest.Item):
 def _text(results: Sequence[Result]) -> str:
     lines = []
     for result in results[:_RESULTS_IN_A_FAILURE]:
-        lines.append(wording.inert(wording.title(result)))
-        lines += wording.labelled(wording.explanation(result), _TEXT_WIDTH)
+        lines.append(phrases.inert(phrases.title(result)))
+        lines += phrases.labelled(phrases.explanation(result), _TEXT_WIDTH)
     if len(results) > _RESULTS_IN_A_FAILURE:
         lines.append(f"and {len(results) - _RESULTS_IN_A_FAILURE} more")
     return "\n".join(lines)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pytest_shipmanifest.checks.api import CHANGE, Check, Criterion, Finding, Notice, NotRun
-from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.errors import NotRun, Refused
+from pytest_shipmanifest.findings import CHANGE, Check, Criterion, Finding, Notice
 from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import Case, as_yaml
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles.api import Exploration, Profile
+from pytest_shipmanifest.report.phrases import NO_IMPLEMENTATION
 from pytest_shipmanifest.report.results import NOBODY, REPO, Outcome, Result
-from pytest_shipmanifest.report.wording import NO_IMPLEMENTATION
 from pytest_shipmanifest.suite.setup import Setup
 
 Yield = Iterator[Result | Notice]
@@ -29,7 +29,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Bench:
+class CriterionJobs:
     """One criterion of one profile, with what its jobs need."""
 
     setup: Setup
@@ -67,9 +67,9 @@ class Bench:
         return replace(
             result,
             details=outcome.details,
-            excusable=outcome.excusable,
+            can_be_baselined=outcome.can_be_baselined,
             family=family,
-            mend=advice if outcome.excusable else "",
+            fix=advice if outcome.can_be_baselined else "",
             rerun=self.setup.rerun(case.id, subject, *flags),
         )
 
@@ -97,7 +97,7 @@ class Bench:
         except Exception as error:
             why = error if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
             message = f"the check could not finish: {why}"
-            yield self._result(check, REPO, "crashed", message=message, excusable=False)
+            yield self._result(check, REPO, "crashed", message=message, can_be_baselined=False)
             said = [item for item in said if isinstance(item, Finding)]
         else:
             if all(isinstance(item, Notice) for item in said):
@@ -110,7 +110,14 @@ class Bench:
             if isinstance(item, Notice):
                 yield item
             elif isinstance(item, NotRun):
-                yield self._result(check, REPO, "not-run", message=str(item), path=item.path)
+                yield self._result(
+                    check,
+                    REPO,
+                    "not-run",
+                    message=str(item),
+                    path=item.path,
+                    required=item.required,
+                )
             else:
                 identity = ": ".join(filter(None, (item.path, item.about)))
                 seen[identity] += 1
@@ -118,14 +125,16 @@ class Bench:
                     check,
                     REPO,
                     "failed",
-                    **{k: getattr(item, k) for k in ("message", "path", "line", "mend", "details")},
+                    **{k: getattr(item, k) for k in ("message", "path", "line", "fix", "details")},
                     finding=identity if seen[identity] == 1 else f"{identity} ({seen[identity]})",
-                    excusable=item.excusable and self.criterion.name != CHANGE,
+                    can_be_baselined=item.can_be_baselined and self.criterion.name != CHANGE,
                     rerun=rerun,
+                    level=item.level,
                 )
 
     def _result(self, rule: Check | Case, subject: str, outcome: Outcome, **more: Any) -> Result:
-        where = (rule.id, self.profile.name, self.criterion.name, rule.level, subject, outcome)
+        level = more.pop("level", None) or rule.level
+        where = (rule.id, self.profile.name, self.criterion.name, level, subject, outcome)
         return Result(*where, clause=rule.clause, ruling=rule.ruling, says=rule.says, **more)
 
     def _job(self, name: str, ids: Sequence[str], run: Callable[[], Yield]) -> Job:
@@ -133,15 +142,15 @@ class Bench:
 
 
 def play(setup: Setup, profile: Profile, case: Case, subject: Subject) -> player.Outcome:
-    played = setup.lane and setup.lane.outcome(subject.launch, case)
-    return played or player.play(case, subject, profile.scene(), setup.scratch.next_folder())
+    played = setup.background and setup.background.outcome(subject.launch, case)
+    return played or player.play(case, subject, profile.runner(), setup.scratch.next_folder())
 
 
 def exploring(
-    exploration: Exploration, benches: Sequence[Bench], subject: Subject, name: str
+    exploration: Exploration, owners: Sequence[CriterionJobs], subject: Subject, name: str
 ) -> Job:
-    """`benches` has the bench of each of the exploration's rules."""
-    setup, profile = benches[0].setup, benches[0].profile
+    """`owners` has the jobs of each of the exploration's rules."""
+    setup, profile = owners[0].setup, owners[0].profile
 
     def run() -> Yield:
         def trial(case: Case) -> player.Outcome:
@@ -151,9 +160,9 @@ def exploring(
 
         option = setup.option
         found = exploration.search(option.ship_explore, option.ship_seed, subject.ops, trial)
-        for rule, bench in zip(exploration.rules, benches, strict=True):
-            yield bench.explored(rule, found.get(rule.id), rule.id in found, subject)
+        for rule, jobs in zip(exploration.rules, owners, strict=True):
+            yield jobs.explored(rule, found.get(rule.id), rule.id in found, subject)
 
-    markers = dict.fromkeys(bench.criterion.marker for bench in benches)
+    markers = dict.fromkeys(jobs.criterion.marker for jobs in owners)
     ids = [rule.id for rule in exploration.rules]
     return Job(f"{name}[{subject.name}]", ids, list(filter(None, markers)), run)

@@ -7,12 +7,13 @@ from importlib.util import find_spec
 
 import pytest
 
-from pytest_shipmanifest.checks.api import CHANGE, Criterion
 from pytest_shipmanifest.errors import SetupError, unknown
+from pytest_shipmanifest.findings import CHANGE, Criterion
 from pytest_shipmanifest.harness.cases import Case, packaged_cases, read_folder
 from pytest_shipmanifest.profiles import PACKAGES
 from pytest_shipmanifest.profiles.api import Profile, profile_named
-from pytest_shipmanifest.suite.jobs import Bench, Job, exploring
+from pytest_shipmanifest.profiles.protocol import PROTOCOL
+from pytest_shipmanifest.suite.jobs import CriterionJobs, Job, exploring
 from pytest_shipmanifest.suite.setup import Setup
 
 _KEY = pytest.StashKey["Plan"]()
@@ -23,10 +24,10 @@ class Plan:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        _ = setup.starting, setup.lane  # they get going while the cases are read
+        _ = setup.starting, setup.background  # they get going while the cases are read
         self._cases = {profile.name: self._cases_of(profile) for profile in setup.profiles}
         for profile in setup.profiles:
-            profile.vet(setup.target)
+            profile.validate_settings(setup.target)
         if setup.baseline:
             setup.baseline.require_ids(self._objection)
         if setup.option.ship_explore and not (setup.subjects and self._explorable):
@@ -48,23 +49,23 @@ class Plan:
     def _jobs(self, profile: Profile) -> Iterator[Job]:
         setup = self.setup
         for criterion in setup.criteria(profile):
-            bench = Bench(setup, profile, criterion)
-            yield from map(bench.check, criterion.checks)
+            jobs = CriterionJobs(setup, profile, criterion)
+            yield from map(jobs.check, criterion.checks)
             cases = [case for case in self._cases[profile.name] if _owns(criterion, case)]
             for subject in setup.subjects:
-                yield from (bench.case(case, subject) for case in cases)
+                yield from (jobs.case(case, subject) for case in cases)
             if cases and not setup.subjects:
-                yield bench.unplayed(cases)
+                yield jobs.unplayed(cases)
         if setup.option.ship_explore and profile.exploration:
             exploration = profile.exploration()
-            benches = [
-                Bench(setup, profile, criterion)
+            owners = [
+                CriterionJobs(setup, profile, criterion)
                 for rule in exploration.rules
                 for criterion in profile.criteria
                 if _owns(criterion, rule)
             ]
             for subject in setup.subjects:
-                yield exploring(exploration, benches, subject, f"{profile.name}/explore")
+                yield exploring(exploration, owners, subject, f"{profile.name}/explore")
 
     def _cases_of(self, profile: Profile) -> list[Case]:
         own = [case for case in self._own_cases if _belongs(case, profile)]
@@ -72,7 +73,7 @@ class Plan:
         for case in own:
             try:
                 for variant in case.variants():
-                    profile.scene().proofread(variant)
+                    profile.runner().validate_case(variant, PROTOCOL)
             except (ValueError, TypeError) as error:
                 raise SetupError(f"{case.source}: {case.id}: {error}") from None
         uses = Counter(_ids(profile, cases)) if own else {}

@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.report import github, terminal, wording
+from pytest_shipmanifest.report import github, phrases, terminal
 from pytest_shipmanifest.report.results import Report, Result
 from pytest_shipmanifest.suite.setup import Setup
 
@@ -23,7 +23,7 @@ class Reporter:
         self.planned = 0
         self._payloads: dict[int, dict[str, Any]] = {}
         self._report: Report | None = None
-        self._last_words: list[str] = []
+        self._closing_lines: list[str] = []
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Reporter":
@@ -47,7 +47,7 @@ class Reporter:
         try:
             self._write_files(report)
         except (OSError, SetupError) as error:
-            self._last_words.append(f"ERROR: {error}")
+            self._closing_lines.append(f"ERROR: {error}")
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -60,8 +60,8 @@ class Reporter:
         verbose = self.config.option.verbose > 0
         for text, style in terminal.summary(self._report, width, verbose=verbose):
             terminalreporter.line(text, **{style: True} if style else {})
-        for text in self._last_words:
-            terminalreporter.line(wording.inert(text))
+        for text in self._closing_lines:
+            terminalreporter.line(phrases.inert(text))
         if os.environ.get("GITHUB_ACTIONS") == "true":
             root = self.setup.target.root
             workspace = Path(os.environ.get("GITHUB_WORKSPACE") or root)
@@ -90,8 +90,8 @@ class Reporter:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(report.as_json(), indent=1) + "\n")
         if option.ship_update_baseline and self.setup.baseline:
-            entries = wording.count(self.setup.baseline.update(report.results), "known failure")
-            self._last_words.append(f"{self.setup.baseline.path} now lists {entries}")
+            entries = phrases.count(self.setup.baseline.update(report.results), "known failure")
+            self._closing_lines.append(f"{self.setup.baseline.path} now lists {entries}")
         summary = os.environ.get("GITHUB_STEP_SUMMARY")
         if summary and os.environ.get("GITHUB_ACTIONS") == "true":
             with open(summary, "a", encoding="utf-8") as file:

@@ -8,15 +8,17 @@ from pathlib import Path
 import pytest
 
 from pytest_shipmanifest import profiles, settings
-from pytest_shipmanifest.checks.api import CHANGE, Criterion, Target
-from pytest_shipmanifest.checks.history import Base
 from pytest_shipmanifest.errors import SetupError, printable
+from pytest_shipmanifest.findings import CHANGE, Criterion, Target
+from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.harness.scratch import Scratch
-from pytest_shipmanifest.harness.subject import NotStarted, Subject, launches
+from pytest_shipmanifest.harness.subject import NotStarted, Subject
 from pytest_shipmanifest.profiles.api import Profile, profile_named
+from pytest_shipmanifest.profiles.launches import launches
+from pytest_shipmanifest.profiles.protocol import PROTOCOL
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline
 from pytest_shipmanifest.report.results import NOBODY, REPO
-from pytest_shipmanifest.suite.lane import Lane
+from pytest_shipmanifest.suite.background import BackgroundRunner
 
 _KEY = pytest.StashKey["Setup"]()
 
@@ -35,7 +37,7 @@ class Setup:
         if self.option.ship_base == "":
             raise SetupError("--ship-base is empty; name a revision, such as origin/main")
         base = Base(root, self.option.ship_base) if self.option.ship_base else None
-        self.target = Target(root, self.settings, base)
+        self.target = Target(root, self.settings, base, self._baseline_path(root))
         self._sources: dict[str, str] = {}
 
     @classmethod
@@ -50,7 +52,7 @@ class Setup:
         if named:
             self._sources["profiles"] = self._source(self.option.ship_profile, "--ship-profile")
             return list(map(profile_named, dict.fromkeys(named)))
-        found = [p for p in map(profile_named, profiles.PACKAGES) if p.shows_signs(self.target)]
+        found = [p for p in map(profile_named, profiles.PACKAGES) if p.is_detected(self.target)]
         self._sources["profiles"] = "detected" if found else "the default"
         return found or [profile_named(profiles.DEFAULT)]
 
@@ -67,9 +69,9 @@ class Setup:
         started = []
         for launch in found:
             try:
-                started.append(Subject(launch, self.target.root, self.settings))
+                started.append(Subject(launch, self.target.root, self.settings, PROTOCOL))
             except NotStarted as error:
-                raise _with_way_out(error) from None
+                raise _with_advice(error) from None
             self.config.add_cleanup(started[-1].stop)
         return started
 
@@ -80,7 +82,7 @@ class Setup:
             try:
                 subject.greet()
             except NotStarted as error:
-                raise _with_way_out(error) from None
+                raise _with_advice(error) from None
             if subject.name in taken:
                 subject.name = f"{subject.name} ({subject.launch.label})"
             subject.name = printable(subject.name)
@@ -88,29 +90,23 @@ class Setup:
         return self.starting
 
     @cached_property
-    def lane(self) -> Lane | None:
+    def background(self) -> BackgroundRunner | None:
         """A second player, if this process is to play every case and a core is free."""
         options = ("keyword", "markexpr", "lf", "collectonly", "numprocesses")
         alone = not any(getattr(self.option, name, None) for name in options)
         alone &= self.option.ship_conformance and not hasattr(self.config, "workerinput")
-        safe = [subject.launch for subject in self.starting if subject.launch.twice_at_once]
+        safe = [subject.launch for subject in self.starting if subject.launch.parallel_safe]
         if not (alone and safe and (os.cpu_count() or 1) > 1):
             return None
         names = [profile.name for profile in self.profiles]
-        lane = Lane(safe, names, self.target.root, self.scratch.next_folder())
-        self.config.add_cleanup(lane.close)
-        return lane
+        background = BackgroundRunner(safe, names, self.target.root, self.scratch.next_folder())
+        self.config.add_cleanup(background.close)
+        return background
 
     @cached_property
     def baseline(self) -> Baseline | None:
-        updating = self.option.ship_update_baseline
-        if self.option.ship_baseline:
-            path = self.typed_path(self.option.ship_baseline)
-        else:
-            path = self.target.root / (self.settings.baseline or DEFAULT_FILE)
-            if not (self.settings.baseline or updating or path.exists()):
-                return None
-        return Baseline(path, may_be_missing=updating)
+        path = self.target.baseline
+        return Baseline(path, may_be_missing=self.option.ship_update_baseline) if path else None
 
     @cached_property
     def scratch(self) -> Scratch:
@@ -151,9 +147,16 @@ class Setup:
         words += [f"--ship-impl={spec}" for spec in specs or self.option.ship_impl]
         return shlex.join([*words, "-k", result_id])
 
+    def _baseline_path(self, root: Path) -> Path | None:
+        if self.option.ship_baseline:
+            return self.typed_path(self.option.ship_baseline)
+        path = root / (self.settings.baseline or DEFAULT_FILE)
+        wanted = self.settings.baseline or self.option.ship_update_baseline
+        return path if wanted or path.exists() else None
+
     def _source(self, typed: object, flag: str) -> str:
         return flag if typed else str(self.settings.source)
 
 
-def _with_way_out(error: NotStarted) -> SetupError:
-    return SetupError(f"{error}. Mend it, or pass --ship-impl=none to judge the repo alone.")
+def _with_advice(error: NotStarted) -> SetupError:
+    return SetupError(f"{error}. Fix it, or pass --ship-impl=none to judge the repo alone.")

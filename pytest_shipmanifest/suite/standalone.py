@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.report.wording import inert
+from pytest_shipmanifest.report.phrases import inert
 from pytest_shipmanifest.settings import find_root
-from pytest_shipmanifest.suite import handover
+from pytest_shipmanifest.suite import isolated_run
 from pytest_shipmanifest.suite.plan import Plan
 from pytest_shipmanifest.suite.reporter import Reporter
 from pytest_shipmanifest.suite.setup import Setup
@@ -16,7 +16,7 @@ from pytest_shipmanifest.suite.setup import Setup
 
 def prepare(config: pytest.Config) -> None:
     """Point pytest at the suite, and find every error of usage before the session starts."""
-    typed, config.args = config.option.file_or_dir, [str(handover.SUITE_MODULE)]
+    typed, config.args = config.option.file_or_dir, [str(isolated_run.SUITE_MODULE)]
     # Or -v would name each item by its way from here to site-packages.
     config.cwd_relative_nodeid = str  # type: ignore[method-assign,assignment]
     if hasattr(config, "workerinput"):
@@ -49,7 +49,9 @@ class _Header:
         yield
         terminal = session.config.pluginmanager.get_plugin("terminalreporter")
         if terminal:
-            terminal.startpath = handover.SUITE_FOLDER  # or progress shows the way to site-packages
+            terminal.startpath = (
+                isolated_run.SUITE_FOLDER
+            )  # or progress shows the way to site-packages
         if terminal and session.config.option.verbose >= 0:
             for line in self.setup.header():
                 terminal.write_line(inert(line))

@@ -17,12 +17,14 @@ from typing import NamedTuple
 import yaml
 
 from pytest_shipmanifest import settings
-from pytest_shipmanifest.checks.api import Finding, Target
-from pytest_shipmanifest.checks.history import Base
-from pytest_shipmanifest.checks.prose import shelf, statements
-from pytest_shipmanifest.checks.prose.rules import RULES
 from pytest_shipmanifest.conformance.ship import CRITERIA, GATE
-from pytest_shipmanifest.documents import frontmatter
+from pytest_shipmanifest.findings import Finding, Target
+from pytest_shipmanifest.git.history import Base
+from pytest_shipmanifest.profiles.ship import layout
+from pytest_shipmanifest.profiles.ship.documents import loading, statements
+from pytest_shipmanifest.profiles.ship.documents.rules import RULES
+from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
+from pytest_shipmanifest.readers import frontmatter
 from tests.support import PROJECT, commit_all, git
 
 RULE = {rule.check_id: rule for rule in RULES}
@@ -47,7 +49,7 @@ class Edit(NamedTuple):
 def edits():
     for check_id in RULE:
         yield from (Edit("damaged", check_id, how) for how in ("delete", "comment", "strike"))
-    yield from listed_edits(PROJECT / "tests/test_documents_edits.yaml")
+    yield from listed_edits(PROJECT / "tests/ship/test_documents_edits.yaml")
 
 
 def listed_edits(path):
@@ -97,7 +99,7 @@ class Copy:
 
     def __init__(self, source, root):
         self.root = root
-        documents = settings.load(str(source)).documents._asdict()
+        documents = layout.find(source, settings.load(str(source))).documents._asdict()
         self.originals = {role: (source / path).read_text() for role, path in documents.items()}
         self.write(self.originals)
         target = self.target()
@@ -108,7 +110,7 @@ class Copy:
 
     def write(self, texts):
         for role, text in (self.originals | texts).items():
-            path = self.root / getattr(settings.OUR_LAYOUT, role)
+            path = self.root / getattr(DEFAULT_LAYOUT, role)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
 
@@ -140,8 +142,8 @@ class Copy:
 
 def _span(rule, target):
     """Where in the source the sentences are that our check takes for the rule."""
-    document = shelf.read(target, rule.role)
-    found = statements.statement(rule, document, shelf.Section.of(target))
+    document = loading.read(target, rule.role)
+    found = statements.statement(rule, document, loading.Section.of(target))
     sentences = document.prose.sentences[found.start : found.end]
     if rule is RULE["ac3/workflow-states-the-staleness-rule"]:
         sentences = [found.anchor]  # the sentence before it is the rule on hashing

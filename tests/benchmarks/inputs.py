@@ -3,8 +3,8 @@
 import random
 
 from pytest_shipmanifest import ArreioWork, DevFlowProject, FakeRepo, ManifestFactory
-from pytest_shipmanifest.reference import scaffold
-from pytest_shipmanifest.settings import OUR_LAYOUT
+from pytest_shipmanifest.profiles.ship.documents import templates
+from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 
 SHAPES = ("mostly done", "mostly ready", "one chain")
 
@@ -13,7 +13,7 @@ _BODY = "A sentence that says what to build, and how to tell that it works.\n" *
 
 def installed(folder):
     repo = FakeRepo(folder)
-    scaffold.documents(str(folder), OUR_LAYOUT)
+    templates.write_missing(str(folder), DEFAULT_LAYOUT)
     return repo
 
 

@@ -6,9 +6,9 @@ import json
 import re
 
 from pytest_shipmanifest.errors import Refused
-from pytest_shipmanifest.profiles.devflow import examples
-from pytest_shipmanifest.profiles.devflow.digest import canonical, digest_without
+from pytest_shipmanifest.profiles.devflow.builders import examples
 from pytest_shipmanifest.profiles.devflow.ops import OPS
+from pytest_shipmanifest.profiles.devflow.reference.digest import canonical, digest_without
 
 FAULTS = {}
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import parso
 from cosmic_ray.operators.provider import OperatorProvider
 
-from pytest_shipmanifest.documents import packaged
+from pytest_shipmanifest.readers import packaged
 from tests.support import PROJECT
 
 COPY = "reference_copy"

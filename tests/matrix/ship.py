@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from pytest_shipmanifest.harness.player import ops_needed
+from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
 from tests.matrix import (  # noqa: F401 - importing them declares their faults
     ship_ac1_manifest,
     ship_ac2_atomicity,
@@ -23,19 +23,16 @@ __all__ = ["FAULTS", "catch", "must_failure"]
 def catch(fault):
     """The first case of the fault's level and criteria that it fails, with the outcome."""
     cases = _fitting_cases(fault.ruling, fault.level, fault.criteria, fault.offered)
-    caught = next(failures(fault.implementation.ops(fault.offered), cases=cases), None)
-    if caught:
-        # Faults come in families, so the next one is likely to fall to this case or those after it.
-        position = cases.index(caught[0])
-        own = sum(case.ruling == fault.ruling for case in cases)
-        if position < own:
-            cases[:own] = cases[position:own] + cases[:position]
-    return caught
+    return next(failures(fault.implementation.ops(fault.offered), cases=cases), None)
 
 
 def must_failure(fault):
     """The first `must` case that the fault fails when every op is offered, with the outcome."""
-    cases = [c for c in variants() if c.level == "must" and ops_needed(c) & set(fault.offered)]
+    cases = [
+        c
+        for c in variants()
+        if c.level == "must" and ShipCaseRunner.ops_needed(c) & set(fault.offered)
+    ]
     return next(failures(fault.implementation.ops(), cases=cases), None)
 
 
@@ -44,6 +41,8 @@ def _fitting_cases(ruling, level, criteria, offered):
     fitting = (
         case
         for case in variants()
-        if case.level == level and case.id.startswith(criteria) and ops_needed(case) <= set(offered)
+        if case.level == level
+        and case.id.startswith(criteria)
+        and ShipCaseRunner.ops_needed(case) <= set(offered)
     )
     return sorted(fitting, key=lambda case: case.ruling != ruling)

@@ -115,7 +115,7 @@ class CrashesOn(Plain):
 faults("R2", "parse", {
     "ignores-text-after-the-json": lambda self, d: json.JSONDecoder().raw_decode(d.decode())[0],
     "crashes-on-an-empty-file": lambda self, data: data[0] and Plain.parse(self, data),
-    "mends-a-missing-brace": lambda self, d: json.loads(d + b"}" * (d.count(b"{") - d.count(b"}"))),
+    "fixes-a-missing-brace": lambda self, d: json.loads(d + b"}" * (d.count(b"{") - d.count(b"}"))),
 })  # fmt: skip
 faults("R2", "is_object", {
     "crashes-on-json-that-is-no-object": lambda self, value: True,

@@ -6,7 +6,7 @@ Message = dict[str, Any]
 
 
 def resume(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import execution
+    from pytest_shipmanifest.profiles.arreio.reference import execution
 
     action, gate = execution.resume(request["status"], request.get("last_gate"))
     reason = request.get("reason") if action == "carry" else None
@@ -15,7 +15,7 @@ def resume(request: Message) -> Message:
 
 
 def gate(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import execution
+    from pytest_shipmanifest.profiles.arreio.reference import execution
 
     if request["gate"] == "red":
         step = execution.after_red(request["test"], request.get("criterion_met", False))
@@ -27,7 +27,7 @@ def gate(request: Message) -> Message:
 
 
 def transition(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import execution
+    from pytest_shipmanifest.profiles.arreio.reference import execution
 
     reason, confirmed = request.get("reason"), request.get("confirmed", False)
     status = execution.transition(request["status"], request["event"], reason, confirmed)
@@ -37,7 +37,7 @@ def transition(request: Message) -> Message:
 
 
 def regressions(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import execution
+    from pytest_shipmanifest.profiles.arreio.reference import execution
 
     known = execution.known_failures(request["baseline"], request.get("snapshot", ()))
     return {
@@ -47,7 +47,7 @@ def regressions(request: Message) -> Message:
 
 
 def ready(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import scheduling
+    from pytest_shipmanifest.profiles.arreio.reference import scheduling
 
     can_start = scheduling.ready(request["tasks"])
     return {
@@ -58,32 +58,32 @@ def ready(request: Message) -> Message:
 
 
 def order(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import scheduling
+    from pytest_shipmanifest.profiles.arreio.reference import scheduling
 
     return {"order": scheduling.order(request["tasks"])}
 
 
 def waves(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import scheduling
+    from pytest_shipmanifest.profiles.arreio.reference import scheduling
 
     return {"waves": scheduling.waves(request["tasks"])}
 
 
 def mode(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import scheduling
+    from pytest_shipmanifest.profiles.arreio.reference import scheduling
 
     return {"mode": scheduling.execution_mode(request["wanted"], request["risks"])}
 
 
 def scope(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import scheduling
+    from pytest_shipmanifest.profiles.arreio.reference import scheduling
 
     tasks, warning = scheduling.scope(request["tasks"], request["task_id"], request.get("upstream"))
     return {"tasks": tasks, "dependency_warning": warning}
 
 
 def shape(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio import shapes
+    from pytest_shipmanifest.profiles.arreio.reference import shapes
 
     resolved = shapes.resolve(request["input"], request["plans"])
     interaction_mode = request["input"].get("interactionMode") or "smart"

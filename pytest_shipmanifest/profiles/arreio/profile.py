@@ -2,9 +2,9 @@
 
 import re
 
-from pytest_shipmanifest.checks.api import Target
+from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.profiles.api import Profile
-from pytest_shipmanifest.profiles.arreio.contract import (
+from pytest_shipmanifest.profiles.arreio.reference.contract import (
     ARTIFACTS_FOLDER,
     INDEX,
     LABEL,
@@ -13,7 +13,7 @@ from pytest_shipmanifest.profiles.arreio.contract import (
 )
 
 
-def _shows_signs(target: Target) -> bool:
+def _is_detected(target: Target) -> bool:
     if (target.root / ARTIFACTS_FOLDER).is_dir():
         return True
     dated = target.root.glob(f"{TASKS_FOLDER}/[0-9]*/*.md")
@@ -24,4 +24,4 @@ def _shows_signs(target: Target) -> bool:
     return any(re.fullmatch(sign, path) for path in paths)
 
 
-PROFILE = Profile("arreio", _shows_signs)
+PROFILE = Profile("arreio", _is_detected)

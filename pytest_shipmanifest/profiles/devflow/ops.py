@@ -9,79 +9,85 @@ Message = dict[str, Any]
 
 
 def digest(request: Message) -> Message:
-    from .digest import digest
+    from pytest_shipmanifest.profiles.devflow.reference.digest import digest
 
     return {"digest": digest(request["value"])}
 
 
 def verify_profile(request: Message) -> Message:
-    from .receipts import content_faults, profile_approval_faults
+    from pytest_shipmanifest.profiles.devflow.reference.receipts import (
+        content_faults,
+        profile_approval_faults,
+    )
 
     profile = request["profile"]
     return {"approved": not (any(content_faults(profile)) or any(profile_approval_faults(profile)))}
 
 
 def authority(request: Message) -> Message:
-    from .authority import prevailing
+    from pytest_shipmanifest.profiles.devflow.reference.authority import prevailing
 
     claim = prevailing(request["claims"]) or {}
     return {"layer": claim.get("layer"), "value": claim.get("value")}
 
 
 def next_question(request: Message) -> Message:
-    from .decisions import next_question
+    from pytest_shipmanifest.profiles.devflow.reference.decisions import next_question
 
     return {"key": next_question(request["decisions"], request.get("active"))}
 
 
 def invalidate(request: Message) -> Message:
-    from .decisions import invalidated
+    from pytest_shipmanifest.profiles.devflow.reference.decisions import invalidated
 
     return {"stale": sorted(invalidated(request["decisions"], request["changed"]))}
 
 
 def drift(request: Message) -> Message:
-    from .decisions import changed_sources
+    from pytest_shipmanifest.profiles.devflow.reference.decisions import changed_sources
 
     changed = changed_sources(request["decisions"], request["fingerprints"])
     return invalidate(request | {"changed": changed})
 
 
 def preflight(request: Message) -> Message:
-    from .preflight import preflight
+    from pytest_shipmanifest.profiles.devflow.reference.preflight import preflight
 
     failure = preflight(request["shape"])
     return {"passed": False, **failure._asdict()} if failure else {"passed": True}
 
 
 def card(request: Message) -> Message:
-    from .gate import card
+    from pytest_shipmanifest.profiles.devflow.reference.gate import card
 
     return {"card": card(request["contract"])}
 
 
 def decide(request: Message) -> Message:
-    from .gate import decide
+    from pytest_shipmanifest.profiles.devflow.reference.gate import decide
 
     effect = decide(request["answer"], interactive=request["interactive"])
     return {**effect._asdict(), "authorized": effect.authorized}
 
 
 def authorize(request: Message) -> Message:
-    from .receipts import authorizes
+    from pytest_shipmanifest.profiles.devflow.reference.receipts import authorizes
 
     return {"authorized": authorizes(request["state"], request["action"])}
 
 
 def next_statuses(request: Message) -> Message:
-    from .lifecycle import next_statuses, require_version
+    from pytest_shipmanifest.profiles.devflow.reference.lifecycle import (
+        next_statuses,
+        require_version,
+    )
 
     require_version(request["schema_version"])
     return {"statuses": next_statuses(request["status"], request.get("resume_to"))}
 
 
 def announce(request: Message) -> Message:
-    from .lifecycle import announcement
+    from pytest_shipmanifest.profiles.devflow.reference.lifecycle import announcement
 
     return {"line": announcement(request["from"], request["to"])}
 

@@ -1,1 +1,0 @@
-"""What a repo's documents, backlog and git state must show."""

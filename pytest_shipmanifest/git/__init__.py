@@ -1,0 +1,1 @@
+"""Running git: history, the merge base and ignore rules."""

@@ -1,0 +1,79 @@
+"""Running git, in the target or in a scratch repo."""
+
+import os
+import subprocess
+
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.readers.files import StrPath
+
+# Git sets these for its hooks. Inherited, they send every git call to the user's real repo.
+_REPO_VARIABLES = frozenset(
+    f"GIT_{name}"
+    for name in (
+        *("DIR", "WORK_TREE", "IMPLICIT_WORK_TREE", "COMMON_DIR", "INDEX_FILE", "PREFIX", "CONFIG"),
+        *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "QUARANTINE_PATH", "NAMESPACE"),
+        *("GRAFT_FILE", "SHALLOW_FILE"),
+    )
+)
+_SEALED_CONFIGURATION = {
+    "core.excludesFile": os.devnull,  # ~/.config/git/ignore applies even with no global config
+    "core.attributesFile": os.devnull,
+    "init.defaultBranch": "main",
+    "user.name": "shipmanifest",
+    "user.email": "shipmanifest@example.invalid",
+}
+
+
+class GitMissing(SetupError):
+    def __init__(self) -> None:
+        super().__init__("git is not installed, or not on PATH")
+
+
+class GitFailed(SetupError):
+    """git ran and refused. The message is its own."""
+
+
+def child_environment() -> dict[str, str]:
+    """Ours, for a child that must touch no repo but the one it is given."""
+    kept = {name: value for name, value in os.environ.items() if name not in _REPO_VARIABLES}
+    return kept | {"PYTHONDONTWRITEBYTECODE": "1"}
+
+
+def sealed_environment() -> dict[str, str]:
+    """An environment in which git sees nothing of the user's configuration."""
+    sealed = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    sealed |= {
+        # Not the null device itself: `git config --global`, run by root, would rename over it.
+        "GIT_CONFIG_GLOBAL": os.path.join(os.devnull, "none"),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_TEMPLATE_DIR": "",
+        "GIT_CONFIG_COUNT": str(len(_SEALED_CONFIGURATION)),
+    }
+    for number, (key, value) in enumerate(_SEALED_CONFIGURATION.items()):
+        sealed |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return sealed
+
+
+def git(
+    folder: StrPath,
+    *arguments: str,
+    sealed: bool = False,
+    stdin: bytes = b"",
+    accept: tuple[int, ...] = (0,),
+) -> bytes:
+    """git's output. Raises `GitMissing`, or `GitFailed` on an exit status outside `accept`."""
+    environment = sealed_environment() if sealed else child_environment()
+    environment |= {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+    command = ["git", "-C", os.fspath(folder), "-c", "core.fsmonitor=false", *arguments]
+    try:
+        done = subprocess.run(command, input=stdin, capture_output=True, env=environment)
+    except FileNotFoundError:
+        raise GitMissing from None
+    if done.returncode not in accept:
+        raise GitFailed(" ".join((done.stderr or done.stdout).decode(errors="replace").split()))
+    return done.stdout
+
+
+def names(output: bytes) -> list[str]:
+    """The entries of a `-z` listing."""
+    return [os.fsdecode(name) for name in output.split(b"\0") if name]

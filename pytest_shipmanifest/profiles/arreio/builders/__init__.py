@@ -1,0 +1,1 @@
+"""The class behind the `arreio_work` fixture."""

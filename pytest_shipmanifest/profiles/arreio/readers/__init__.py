@@ -1,0 +1,1 @@
+"""Reading arreio's work folders and phase artifacts."""

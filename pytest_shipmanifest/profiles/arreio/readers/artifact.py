@@ -1,0 +1,118 @@
+"""One phase artifact: its YAML fields, wherever in the file they stand."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from pytest_shipmanifest.errors import NotRun, Unreadable
+from pytest_shipmanifest.findings import Finding
+from pytest_shipmanifest.profiles.arreio.readers.work import Work
+from pytest_shipmanifest.readers import markdown, packaged, schema, timestamps, yamltext
+
+
+class Kind(NamedTuple):
+    title: str
+    phase: str
+    main_list: str  # the section that real artifacts tell in prose
+
+    @property
+    def id_field(self) -> str:
+        return f"{self.phase}-id"
+
+    @property
+    def schema_name(self) -> str:
+        return "arreio-" + self.title.lower().replace(" ", "-")
+
+    @property
+    def required_sections(self) -> set[str]:
+        return set(self.part("body")["required"])
+
+    def part(self, name: Literal["header", "body"]) -> schema.Schema:
+        part: schema.Schema = packaged.schema(self.schema_name)["$defs"][name]
+        return part
+
+
+INPUT = Kind("Work Input", "input", "")
+MANIFEST = Kind("Work Manifest", "triage", "tasks")
+PLAN = Kind("Execution Plan", "prepare", "execution-list")
+LOG = Kind("Execution Log", "execute", "results")
+
+
+@dataclass(eq=False)
+class Artifact:
+    kind: Kind
+    path: str
+    work: Work
+    fields: yamltext.Mapping = field(default_factory=yamltext.Mapping)
+    blocks: list[markdown.Block] = field(default_factory=list)
+    in_prose: set[str] = field(default_factory=set)  # required sections that need not be YAML
+    problem: Unreadable | None = None
+    upstream: "Artifact | None" = None  # a log's plan, or a plan's manifest
+    quoted_in: "Artifact | None" = None  # the manifest that holds a Work Input
+
+    def get(self, *path: str) -> Any:
+        """A value of any type, or None."""
+        value: Any = self.fields
+        for name in path:
+            value = value.get(name) if isinstance(value, dict) else None
+        return value
+
+    def text(self, name: str) -> str | None:
+        value = self.fields.get(name)
+        return value if isinstance(value, str) else None
+
+    def is_sound(self, name: str) -> bool:
+        """Whether a field is there, in the form that the schema gives it."""
+        return name in self._sound_fields
+
+    def section(self, name: str) -> Any:
+        """A sound field. Raises `NotRun` for any other."""
+        if self.is_sound(name):
+            return self.fields[name]
+        state = "not in the template's form" if name in self.fields else "not given as YAML"
+        raise NotRun(f"the {self.kind.title}'s `{name}` is {state}")
+
+    def source(self) -> "Artifact":
+        """The artifact that this one was made from. Raises `NotRun` if there is none."""
+        if self.upstream is None:
+            raise NotRun(f"the artifact before this {self.kind.title} is missing or unreadable")
+        return self.upstream
+
+    def finding(self, where: schema.FieldPath, message: str, fix: str, about: str = "") -> Finding:
+        line = yamltext.line_of(self.fields, *where) or min(self.fields.lines.values(), default=1)
+        return Finding(message, self.path, line, fix, about or self._name_of(where))
+
+    def is_newer_than(self, other: "Artifact") -> bool:
+        ours, theirs = moment(self.get("timestamp")), moment(other.get("timestamp"))
+        return bool(ours and theirs and ours > theirs)
+
+    @cached_property
+    def header_faults(self) -> list[schema.Fault]:
+        return schema.faults(self.fields, self.kind.schema_name, "header")
+
+    @cached_property
+    def body_faults(self) -> list[schema.Fault]:
+        return schema.faults(self.fields, self.kind.schema_name, "body")
+
+    @cached_property
+    def _sound_fields(self) -> set[str]:
+        known = self.kind.part("header")["properties"] | self.kind.part("body")["properties"]
+        faulty = {fault.path[0] for fault in self.header_faults + self.body_faults}
+        return {name for name in self.fields if name in known and name not in faulty}
+
+    def _name_of(self, where: schema.FieldPath) -> str:
+        """A field's path, with task ids for positions: they outlast an edit of the list."""
+        names = []
+        value: Any = self.fields
+        for part in where:
+            value = value[part] if part in getattr(value, "lines", ()) else None
+            if isinstance(part, int) and isinstance(value, dict):
+                part = value.get("id") or value.get("task-id") or part
+            names.append(str(value if isinstance(part, int) and isinstance(value, str) else part))
+        return ".".join(names)
+
+
+def moment(value: object) -> datetime | None:
+    """A timestamp that can be compared with any other. One without a zone is taken as UTC."""
+    return timestamps.instant(value) if isinstance(value, str) else None

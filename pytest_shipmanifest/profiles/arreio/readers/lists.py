@@ -1,0 +1,90 @@
+"""The tasks that an artifact speaks of, in whichever form it names them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pytest_shipmanifest.profiles.arreio.readers.artifact import Artifact
+from pytest_shipmanifest.profiles.arreio.reference.contract import (
+    LABEL,
+    OUTCOMES,
+    WITHOUT_UPSTREAM,
+    WORK_ID,
+)
+from pytest_shipmanifest.readers.schema import FieldPath
+from pytest_shipmanifest.readers.yamltext import line_of
+
+_TASK = re.compile(rf"(?<![a-zA-Z0-9-])(?:({WORK_ID})-)?({LABEL})(?![a-zA-Z0-9])")
+_OUTCOME = re.compile(rf"(?<!not )\b({'|'.join(OUTCOMES)})\b")
+_PROCEEDED = re.compile(rf"dependency-warning\W+{WITHOUT_UPSTREAM}|upstream-skipped\W+true")
+
+
+class Entry(NamedTuple):
+    """A task in an `execution-list`. In a flat list each has a turn of its own."""
+
+    task_id: str
+    turn: int
+    in_wave: bool
+    where: FieldPath
+
+
+class Claim(NamedTuple):
+    """A log's result for a task."""
+
+    task_id: str
+    outcomes: set[str]  # prose may name several, or none
+    line: int | None
+
+
+def entries(plan: Artifact) -> list[Entry]:
+    """Raises `NotRun` if the list is prose."""
+    where: FieldPath = ("execution-list",)
+    value: Any = plan.section("execution-list")
+    mode = plan.text("executionMode") or ""
+    while isinstance(value, dict) and value:
+        key = max(value, key=lambda name: (bool(value[name]), mode in name))
+        where, value = (*where, key), value[key]
+    found = []
+    for turn, item in enumerate(value or ()):
+        if isinstance(item, list):
+            found += [Entry(name, turn, True, (*where, turn, at)) for at, name in enumerate(item)]
+        else:
+            found.append(Entry(item, turn, False, (*where, turn)))
+    return found
+
+
+def claims(log: Artifact) -> Iterator[Claim]:
+    """The results that a log gives.
+
+    In prose, one is a heading, table row or list item that starts with the task and names an
+    outcome, or any such heading under `Results`.
+    """
+    if log.is_sound("results"):
+        for position, row in enumerate(log.fields["results"]):
+            yield Claim(row["task-id"], {row["outcome"]}, line_of(log.fields, "results", position))
+        return
+    for block in log.blocks:
+        named = _TASK.match(block.text.lstrip("*_`[").removeprefix("Task "))
+        if named and block.kind in ("heading", "row", "item"):
+            is_result = block.kind == "heading" and "result" in str(block.headings[:-1]).lower()
+            outcomes = set(_OUTCOME.findall(block.text.lower()))
+            if outcomes or is_result:
+                yield Claim(_full_id(log, named), outcomes, block.line)
+
+
+def run_without_upstream(artifact: Artifact) -> set[str]:
+    """The task that the user chose to run ahead of its dependencies, if this run has one."""
+    prose = "\n".join(block.text for block in artifact.blocks)
+    declared = artifact.get("dependency-warning") == WITHOUT_UPSTREAM
+    declared |= artifact.get("upstream-skipped") is True or bool(_PROCEEDED.search(prose))
+    if not declared or artifact.get("input-shape") != "task-file":
+        return set()
+    if artifact.is_sound("tasks"):
+        return {task["id"] for task in artifact.fields["tasks"]}
+    if artifact.is_sound("execution-list"):
+        return {entry.task_id for entry in entries(artifact)}
+    return {_full_id(artifact, named) for named in _TASK.finditer(prose)}
+
+
+def _full_id(artifact: Artifact, named: re.Match[str]) -> str:
+    return f"{named[1] or artifact.get('work-id')}-{named[2]}"

@@ -1,0 +1,1 @@
+"""arreio's rules, as pure decisions."""

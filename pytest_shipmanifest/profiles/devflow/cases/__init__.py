@@ -1,0 +1,1 @@
+"""Playing a dev-flow case."""

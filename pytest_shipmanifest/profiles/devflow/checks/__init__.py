@@ -1,0 +1,1 @@
+"""What a dev-flow repo must show."""

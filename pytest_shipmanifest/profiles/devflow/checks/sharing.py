@@ -1,0 +1,91 @@
+"""What git must carry, and what it must not (ADR 0027)."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Finding, Findings
+from pytest_shipmanifest.git import ignoring
+from pytest_shipmanifest.profiles.devflow.readers.locations import (
+    LAYOUTS,
+    LOCAL,
+    PROFILES,
+    example,
+    find,
+)
+
+_IGNORE_FILES = (".gitignore", ".codex/.gitignore", ".forgix/.gitignore")
+
+
+def uses_git(root: Path) -> bool:
+    """An export has no `.git`, but its ignore rules still say what a clone would hide."""
+    top = _top_of_ignore_rules(root.resolve())
+    return (top / ".git").exists() or bool(find(root, _IGNORE_FILES))
+
+
+def ignored_profiles(root: Path) -> Findings:
+    """A profile that is not added yet is no fault, and neither is one that was added by force."""
+    paths = find(root, PROFILES)
+    if not paths:
+        raise NotRun("the repo has no shared profile")
+    for path in sorted(set(paths) - _offered_by_git(root, paths)):
+        if not _is_tracked(root, path):
+            fix = "ignore only the overlay and the state folders, and commit this file"
+            yield Finding("git ignores the shared profile, so no clone has it", path, fix=fix)
+
+
+def unignored_local_files(root: Path) -> Findings:
+    paths = find(root, LOCAL)
+    if not paths:
+        raise NotRun("the repo has no overlay, INIT state or task state")
+    if not uses_git(root):
+        raise NotRun("the folder is in no git repo, and has no .gitignore")
+    for path in sorted(_offered_by_git(root, paths)):
+        fix = "add it, or its folder, to a .gitignore that is committed"
+        yield Finding("git does not ignore this local file", path, fix=fix)
+
+
+def tracked_local_files(root: Path) -> Findings:
+    for path in ignoring.tracked(root, *(f":(glob){pattern}" for pattern in sorted(LOCAL))):
+        if PurePosixPath(path).name not in (".gitignore", ".gitkeep"):
+            fix = "untrack it with `git rm --cached`"
+            yield Finding("git tracks this local file", path, fix=fix)
+
+
+def missing_ignore_rules(root: Path) -> Findings:
+    """A fresh clone has no local files, so git is asked about those that are still to come."""
+    layouts = [layout for layout in LAYOUTS.values() if find(root, [layout.profile])]
+    if not layouts:
+        raise NotRun("the repo has no shared profile to tell which names it uses")
+    ignore_files = find(root, _IGNORE_FILES)
+    if not ignore_files:
+        raise NotRun("the repo has no .gitignore")
+    to_come = {example(p, "task-1"): p for p in layouts[-1].local if not find(root, [p])}
+    for path in sorted(_offered_by_git(root, to_come)):
+        message, pattern = f"git would not ignore {path}", to_come[path]
+        yield Finding(message, ignore_files[0], fix=f"ignore `{pattern}`", about=pattern)
+
+
+def _offered_by_git(root: Path, paths: Iterable[str]) -> set[str]:
+    """Those of `paths` that `git add --all` would take, going by the .gitignore files alone."""
+    top = _top_of_ignore_rules(root.resolve())
+    # Git answers no question about a path that leads through a link.
+    real = {path: Path(os.path.realpath((root / path).parent), Path(path).name) for path in paths}
+    asked = {p: to.relative_to(top).as_posix() for p, to in real.items() if to.is_relative_to(top)}
+    hidden = ignoring.ignored(top, asked.values())
+    return {path for path, question in asked.items() if question not in hidden}
+
+
+def _top_of_ignore_rules(root: Path) -> Path:
+    """The git repo that `root` is part of. One that ignores `root` as a whole has no say."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    disowned = top != root and ignoring.ignored(top, [root.relative_to(top).as_posix()])
+    return root if disowned else top
+
+
+def _is_tracked(root: Path, path: str) -> bool:
+    try:
+        return bool(ignoring.tracked(root, path))
+    except NotRun:
+        return False

@@ -1,0 +1,126 @@
+"""What a V5 task state must show: fields that suit its status, and a history that leads there."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.profiles.devflow.reference.lifecycle import (
+    ONWARD,
+    STATUSES,
+    STOPS,
+    next_statuses,
+)
+from pytest_shipmanifest.readers import schema
+from pytest_shipmanifest.readers.schema import Fault, FieldPath
+
+State = dict[str, Any]
+
+
+class Transition(NamedTuple):
+    path: FieldPath
+    source: str | None  # None where the entry records the task's creation
+    destination: str
+    sequence: int
+
+
+class Resumption(NamedTuple):
+    path: FieldPath
+    stopped_at: str | None  # None where a bounded history no longer says
+    destination: str
+
+
+def status_faults(state: State) -> Iterator[Fault]:
+    status = state["status"]
+    if status not in STATUSES:
+        yield Fault(("status",), unknown("status", status, STATUSES))
+    elif status in ("blocked", "finished"):
+        yield from _shape_faults(state, status)
+    if status == "finished" and state.get("verificationReceipt") == {}:
+        yield Fault(("verificationReceipt",), "is empty")
+    for name in ("resumeTo", "resumeReason"):
+        if status != "blocked" and state.get(name) is not None:
+            yield Fault((name,), f"belongs to a blocked task, and this one is {status}")
+
+
+def history_faults(state: State) -> Iterator[Fault]:
+    if malformed := malformed_history(state):
+        yield from malformed
+        return
+    moves = _transitions(state)
+    for move in moves:
+        if not _is_legal(move):
+            problem = f"a task cannot go from {move.source} to {move.destination}"
+            yield Fault((*move.path, "to"), problem)
+    for earlier, move in pairwise(moves):
+        if move.source != earlier.destination:
+            problem = f"is {move.source}, but the entry before ends at {earlier.destination}"
+            yield Fault((*move.path, "from"), problem)
+        if move.sequence <= earlier.sequence:
+            yield Fault((*move.path, "sequence"), f"must be above {earlier.sequence}")
+    reached = moves[-1].destination if moves else "new"
+    if reached != state["status"]:
+        yield Fault(("status",), f"is {state['status']}, but the history ends at {reached}")
+    for path, stopped_at, destination in _resumptions(state):
+        if not _may_resume(stopped_at, destination):
+            origin = f" in {stopped_at}" if stopped_at else ""
+            yield Fault(path, f"a task that was blocked{origin} cannot resume to {destination}")
+
+
+def malformed_history(state: State) -> list[Fault]:
+    return _shape_faults(state, "recorded") or [
+        Fault((*path, *fault.path), fault.problem)
+        for path, entry in _transition_entries(state)
+        for fault in _shape_faults(entry, "transition")
+    ]
+
+
+def detours(state: State) -> Iterator[Fault]:
+    """Blocks that end one legal move from where they began. The history must be well formed."""
+    for path, stopped_at, destination in _resumptions(state):
+        if stopped_at not in (None, destination) and _may_resume(stopped_at, destination):
+            yield Fault(path, f"the task was blocked in {stopped_at}, not in {destination}")
+
+
+def _resumptions(state: State) -> Iterator[Resumption]:
+    """Each way out of a block, taken or planned."""
+    stopped_at = None
+    for move in _transitions(state):
+        if move.source != "blocked":
+            stopped_at = move.source
+        elif move.destination not in STOPS:
+            yield Resumption((*move.path, "to"), stopped_at, move.destination)
+    if state["status"] == "blocked" and isinstance(state.get("resumeTo"), str):
+        yield Resumption(("resumeTo",), stopped_at, state["resumeTo"])
+
+
+def _is_legal(move: Transition) -> bool:
+    if move.source is None:
+        return move.destination == "new"
+    if move.source == "blocked":
+        return True  # it is judged as a resumption
+    return move.source in STATUSES and move.destination in next_statuses(move.source)
+
+
+def _may_resume(stopped_at: str | None, destination: str) -> bool:
+    """The history does not keep a past `resumeTo`, but a block is no way to skip a step."""
+    if destination not in ONWARD:
+        return False
+    return stopped_at not in ONWARD or destination in (stopped_at, *ONWARD[stopped_at])
+
+
+def _transitions(state: State) -> list[Transition]:
+    return [
+        Transition(path, entry["from"], entry["to"], entry["sequence"])
+        for path, entry in _transition_entries(state)
+    ]
+
+
+def _transition_entries(state: State) -> Iterator[tuple[FieldPath, State]]:
+    for position, entry in enumerate(state.get("history", ())):
+        if entry.get("type") == "state.transition":
+            yield ("history", position), entry
+
+
+def _shape_faults(value: object, definition: str) -> list[Fault]:
+    return schema.faults(value, "devflow-task", definition)

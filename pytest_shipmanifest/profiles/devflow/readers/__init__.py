@@ -1,0 +1,1 @@
+"""Finding and reading dev-flow's profiles and task states."""

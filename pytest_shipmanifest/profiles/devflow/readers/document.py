@@ -1,0 +1,80 @@
+"""One profile or task state, and findings that point into it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.findings import Finding
+from pytest_shipmanifest.profiles.devflow.readers.parsing import parse
+from pytest_shipmanifest.readers import files, schema, yamltext
+from pytest_shipmanifest.readers.schema import Fault, FieldPath
+
+_ITEM_NAMES = ("key", "id", "sourceRef", "sequence")
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    path: str
+    text: str = ""
+    data: Any = None
+    shape_faults: list[Fault] = field(default_factory=list)
+    unreadable: Unreadable | None = None
+
+    @classmethod
+    def of(cls, path: str, content: bytes, schema_name: str) -> "Document":
+        try:
+            text = files.decode(content)
+            data = parse(path, text)
+        except Unreadable as error:
+            return cls(path, unreadable=error)
+        return cls(path, text, data, schema.faults(data, schema_name))
+
+    def has_sound(self, *names: str) -> bool:
+        """Whether it is a mapping whose fields of these names have the right shape."""
+        broken = (fault for fault in self.shape_faults if fault.path[0] in names)
+        return isinstance(self.data, dict) and not any(broken)
+
+    def malformations(self, fix: str) -> Iterator[Finding]:
+        if error := self.unreadable:
+            yield Finding(error.cause, self.path, error.line, fix, about="unreadable")
+        yield from self.findings(self.shape_faults, fix)
+
+    def findings(
+        self, faults: Iterable[Fault], fix: str, under: FieldPath = ()
+    ) -> Iterator[Finding]:
+        for path, problem in faults:
+            fault = Fault((*under, *path), problem)
+            yield Finding(str(fault), self.path, self.line(fault.path), fix, self._name(fault.path))
+
+    def line(self, path: FieldPath) -> int | None:
+        return yamltext.line_of(self._with_lines, *path)
+
+    @cached_property
+    def _with_lines(self) -> object:
+        if not self.path.endswith(".json"):
+            return self.data
+        # The JSON parser keeps no lines. Nearly all JSON is YAML, and this runs only for a finding.
+        try:
+            return yamltext.load(self.text)
+        except Unreadable:
+            return None
+
+    def _name(self, path: FieldPath) -> str:
+        """The path with list items by name, so that a baseline outlives their reordering."""
+        parts, node = [], self.data
+        for part in path:
+            if isinstance(part, int):
+                node = node[part]
+                parts.append(_item_name(node) or str(part))
+            else:
+                node = node.get(part)
+                parts.append(part)
+        return ".".join(parts)
+
+
+def _item_name(item: object) -> str:
+    if isinstance(item, dict):
+        return next((str(item[name]) for name in _ITEM_NAMES if name in item), "")
+    return item if isinstance(item, str) else ""

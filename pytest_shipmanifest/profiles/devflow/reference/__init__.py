@@ -1,0 +1,1 @@
+"""dev-flow's rules, as pure decisions."""

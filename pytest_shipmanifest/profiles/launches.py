@@ -1,0 +1,33 @@
+"""From what a user names as an implementation to the command that starts it."""
+
+import sys
+from collections.abc import Sequence
+
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.harness.subject import Launch, words
+
+_SPEC_FORMS = "reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
+
+
+def hosted(label: str, entry: str, *arguments: str, parallel_safe: bool = False) -> Launch:
+    # Without -P, the target's folders would shadow our modules.
+    host = (sys.executable, "-P", "-m", "pytest_shipmanifest.profiles.host")
+    return Launch(label, (*host, f"pytest_shipmanifest.{entry}", *arguments), parallel_safe)
+
+
+def launches(specs: Sequence[str]) -> list[Launch]:
+    if "none" in specs and set(specs) != {"none"}:
+        raise SetupError("the implementation `none` cannot be named beside others")
+    return [_launch(spec) for spec in dict.fromkeys(specs) if spec != "none"]
+
+
+def _launch(spec: str) -> Launch:
+    kind, _, rest = spec.partition(":")
+    source, _, attribute = rest.rpartition(":")
+    if spec == "reference":
+        return hosted(spec, "profiles.protocol:reference", parallel_safe=True)
+    if kind == "python" and source and attribute:
+        return hosted(spec, "profiles.host:python_object", source, attribute)
+    if kind == "command" and rest.strip():
+        return Launch(spec, tuple(words(rest)))
+    raise SetupError(f"cannot read the implementation {spec!r}; write {_SPEC_FORMS}")

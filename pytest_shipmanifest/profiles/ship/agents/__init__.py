@@ -1,0 +1,1 @@
+"""Judging a coding agent by the files that it leaves in scratch repos."""

@@ -1,0 +1,1 @@
+"""Scratch repos, manifests and damage: what the cases and users' tests both build with."""

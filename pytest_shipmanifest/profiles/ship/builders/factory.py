@@ -1,0 +1,206 @@
+"""Manifests whose digests are true, and manifests that are wrong on purpose."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.profiles.arguments import require_choice, require_number
+from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
+from pytest_shipmanifest.readers import dotted
+from pytest_shipmanifest.reference import manifest as manifests
+from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.reference.contract import GATE_AT, GATES, STATE_FOLDER, STEPS
+
+DEFAULT_TASK = "TASK-DEMO-001"
+MOMENT = "2026-03-01T09:30:00+00:00"
+
+# The status that the workflow has given a task once this step is done.
+_STATUS_AFTER = (
+    *((30, "done"), (21, "testing"), (19, "ready_to_test")),
+    *((15, "reviewing"), (13, "ready_to_review"), (0, "implementing")),
+)
+_GATE_STEPS = {gate.name: gate.steps[0] for gate in GATES} | {step: step for step in GATE_AT}
+_ABSENT: Any = object()
+
+
+class Manifest(dict[str, Any]):
+    """A manifest as it was written. `task.read_manifest()` gives what is on disk now."""
+
+    task: FakeTask
+
+    @property
+    def path(self) -> Path:
+        """The manifest's file."""
+        return self.task.manifest_path
+
+    def step(self, index: int) -> dict[str, Any]:
+        """A step's entry."""
+        entries: dict[int, dict[str, Any]] = {step["index"]: step for step in self["steps"]}
+        if index not in entries:
+            raise ValueError(f"index {index!r} is none of the recorded steps, {sorted(entries)}")
+        return entries[index]
+
+    def artefact(self, index: int) -> Path:
+        """The file that a step recorded."""
+        path: str | None = self.step(index)["artefact_path"]
+        if path is None:
+            raise ValueError(f"index {index} is a step that has no artefact")
+        return self.task.repo.root / path
+
+    def forge(self, changes: Mapping[str, object] = {}, *, drop: Iterable[str] = ()) -> None:
+        """Edit the manifest as a hand would, valid or not, and write it.
+
+        Fields are named by dotted paths, in which a list's items count from 0: `steps.4.status`.
+        """
+        dotted.edit(self, changes, drop)
+        self.task.repo._write(store.manifest_path(self.task.id), json.dumps(self).encode())
+
+
+class ManifestFactory:
+    """Writes runs into a `FakeRepo`. Unless told not to, it adds the extra field `task_file`."""
+
+    def __init__(self, repo: FakeRepo, *, task_file: bool = True) -> None:
+        self.repo = repo
+        self._with_task_file = task_file
+
+    def __call__(
+        self,
+        done_through: int | None = None,
+        *,
+        task_id: str = DEFAULT_TASK,
+        parked_at: str | int | None = None,
+        failed_at: int | None = None,
+        skipped: Iterable[int] = (),
+        routed_back: int = 0,
+        status: str | None = None,
+        artefacts: Mapping[int, str | None] = {},
+        **fields: object,
+    ) -> Manifest:
+        """Write a task, an artefact for each done step and a valid manifest.
+
+        `parked_at` is a gate's name or step; the run stops there, having asked. `failed_at`
+        fails a step. Either implies `done_through`. `status` is the task's, and defaults to the
+        one that the workflow gives it by then. `artefacts` names a step's file, or gives it none.
+        Any other keyword replaces that field of the manifest.
+        """
+        skipped = _steps("skipped", skipped)
+        artefacts = _artefact_paths(artefacts)
+        require_number("routed_back", routed_back, 0)
+        done_through, gate_step = _progress(done_through, parked_at, failed_at)
+        statuses = dict.fromkeys(range(1, done_through + 1), "done")
+        statuses |= dict.fromkeys(skipped, "skipped-conditional")
+        if failed_at:
+            statuses[failed_at] = "failed"
+        unresolved = (i for i in STEPS if statuses.get(i, "failed") == "failed")
+        current = next(unresolved, STEPS[-1] + 1)
+
+        task = self._task(task_id, status, current - 1)
+        digest = hashlib.sha256(task.path.read_bytes()).hexdigest()
+        chain = self.repo._workflow()
+        manifest = Manifest(manifests.new(task.id, task.file, digest, str(chain.version), MOMENT))
+        manifest.task = task
+        if not self._with_task_file:
+            del manifest["task_file"]
+        if strays := fields.keys() - manifest.keys():
+            raise ValueError(unknown("argument", min(strays), [*manifest, *_ARGUMENTS]))
+        manifest |= {"current_step": min(current, STEPS[-1]), "routed_back_count": routed_back}
+        manifest["steps"] = [
+            self._entry(task, index, chain.skill(index), statuses[index], artefacts)
+            for index in sorted(statuses)
+        ]
+        if gate_step:
+            manifest["hitl"] = {"gate": GATE_AT[gate_step].name, "requested_at": MOMENT}
+        manifest |= fields
+        if fields and (faults := manifests.validate(manifest)):
+            raise ValueError(f"{faults[0]}; `invalid` makes a manifest that is wrong on purpose")
+        manifest.forge()
+        return manifest
+
+    def invalid(self, field: str, value: object = _ABSENT, **arguments: Any) -> Manifest:
+        """Write a manifest whose `field`, a dotted path, holds `value` or else is missing.
+
+        The other arguments are the factory's. Raises `ValueError` if the result is valid.
+        """
+        manifest = self(**arguments or {"done_through": 10})
+        if value is _ABSENT:
+            manifest.forge(drop=[field])
+        else:
+            manifest.forge({field: value})
+        if not manifests.validate(manifest):
+            raise ValueError(f"field {field!r}: the manifest is still valid after that change")
+        return manifest
+
+    def _task(self, task_id: str, status: str | None, resolved_through: int) -> FakeTask:
+        status = status or next(name for step, name in _STATUS_AFTER if resolved_through >= step)
+        if not self.repo.has_task(task_id):
+            return self.repo.add_task(task_id, status=status)
+        self.repo.set_status(task_id, status)
+        return self.repo.task(task_id)
+
+    def _entry(
+        self, task: FakeTask, index: int, skill: str, status: str, named: Mapping[int, str | None]
+    ) -> dict[str, Any]:
+        path = named.get(index, artefact_path(task.id, index) if status == "done" else None)
+        content = f"# {skill}\n\nStep {index} of {task.id}.\n".encode()
+        if path and index in named:
+            file = self.repo.path(path)
+            content = (file if file.exists() else self.repo.write(path, content)).read_bytes()
+        elif path:
+            self.repo._write(path, content)
+        return {
+            "index": index,
+            "skill": skill,
+            "status": status,
+            "artefact_path": path,
+            "artefact_sha256": path and hashlib.sha256(content).hexdigest(),
+            "verdict": {"done": "pass", "failed": "fail"}.get(status),
+            "completed_at": MOMENT,
+        }
+
+
+_ARGUMENTS = ("done_through", *(ManifestFactory.__call__.__kwdefaults__ or ()))
+
+
+def artefact_path(task_id: str, index: int) -> str:
+    return f"{STATE_FOLDER}/{task_id}.step-{index:02}.md"
+
+
+def _steps(name: str, steps: Iterable[int]) -> list[int]:
+    if not isinstance(steps, Iterable):
+        raise ValueError(f"{name} must hold step numbers, as in [3, 4], not {steps!r}")
+    listed = list(steps)
+    for step in listed:
+        require_number(f"each step in {name}", step, STEPS[0], STEPS[-1])
+    return listed
+
+
+def _artefact_paths(artefacts: object) -> dict[int, str | None]:
+    if not isinstance(artefacts, Mapping):
+        raise ValueError(f"artefacts must map steps to paths, not {artefacts!r}")
+    _steps("artefacts", artefacts)
+    for path in artefacts.values():
+        if path is not None and (not isinstance(path, str) or os.path.isabs(path)):
+            raise ValueError(f"artefacts takes paths as text, from the repo's root, not {path!r}")
+    return dict(artefacts)
+
+
+def _progress(
+    done_through: int | None, parked_at: str | int | None, failed_at: int | None
+) -> tuple[int, int | None]:
+    """How many steps are done, and the gate step at which the run waits."""
+    gate_step = None
+    if failed_at is not None:
+        require_number("failed_at", failed_at, STEPS[0], STEPS[-1])
+    if parked_at is not None:
+        require_choice("parked_at", parked_at, _GATE_STEPS)
+        gate_step = _GATE_STEPS[parked_at]
+        if done_through not in (None, gate_step - 1) or failed_at:
+            raise ValueError("parked_at says where the run stops; drop done_through and failed_at")
+    if done_through is None:
+        done_through = (gate_step or failed_at or 1) - 1
+    require_number("done_through", done_through, 0, STEPS[-1])
+    return done_through, gate_step

@@ -1,0 +1,230 @@
+"""A scratch repo that follows ship-manifest@1."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.git.process import git
+from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_text
+from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
+from pytest_shipmanifest.readers import files, frontmatter, packaged, yamlwriter
+from pytest_shipmanifest.readers.files import StrPath
+from pytest_shipmanifest.reference import store, workflow
+from pytest_shipmanifest.reference.contract import (
+    IGNORE_FILE,
+    READY,
+    TASK_STATUSES,
+    TASKS_FOLDER,
+)
+from pytest_shipmanifest.reference.resume import TaskFile
+from pytest_shipmanifest.reference.scaffold import with_patterns
+
+DEFAULT_VERSION = "2.3.1"
+
+_DOCUMENT = packaged.text("documents/ship-tasks.md")
+_VERSION_LINE = re.compile(rb"(?m)^workflow_version:[^\r\n]*")
+
+
+@dataclass(frozen=True)
+class FakeTask:
+    """A task with an `id` in a `repo`. `file` is relative to the repo's root."""
+
+    repo: "FakeRepo"
+    id: str
+    file: str
+
+    @property
+    def path(self) -> Path:
+        """The task file."""
+        return self.repo.root / self.file
+
+    @cached_property
+    def manifest_path(self) -> Path:
+        """Where the task's manifest is, or would be."""
+        return self.repo.root / store.manifest_path(self.id)
+
+    @property
+    def request_fields(self) -> dict[str, str]:
+        """The fields that name this task in a protocol request."""
+        names = {"task_id": self.id, "task_file": self.file, "workflow_doc": self.repo.workflow_doc}
+        return {"root": str(self.repo.root)} | names
+
+    def read_manifest(self) -> dict[str, Any] | None:
+        """The manifest as it is on disk now, or None if there is none."""
+        try:
+            content: dict[str, Any] = json.loads(self.manifest_path.read_bytes())
+        except FileNotFoundError:
+            return None
+        return content
+
+
+class FakeRepo:
+    """A scratch repo at `root`, whose workflow document is at the relative path `workflow_doc`.
+
+    Unless `empty`, it starts with that document and the ignore file.
+    """
+
+    def __init__(self, root: StrPath, *, empty: bool = False) -> None:
+        self._root = os.path.abspath(root)
+        self.root = Path(self._root)
+        self.workflow_doc = DEFAULT_LAYOUT.workflow
+        self._tasks: dict[str, FakeTask] = {}
+        os.makedirs(self._root, exist_ok=True)
+        if not empty:
+            self._write(self.workflow_doc, _default_document())
+            self._write(IGNORE_FILE, with_patterns(b""))
+
+    def write(self, path: StrPath, content: str | bytes) -> Path:
+        """Write any file in the repo, with its folders, and return its absolute path."""
+        inside = self.path(path)
+        self._write(str(inside), content.encode() if isinstance(content, str) else content)
+        return inside
+
+    def path(self, path: StrPath) -> Path:
+        """The absolute form of a path. Raises `ValueError` if it leads out of the repo."""
+        if not files.is_inside(self._root, path):
+            raise ValueError(f"path must be inside the fake repo, not {os.fspath(path)!r}")
+        return self.root / path
+
+    def add_task(
+        self,
+        id: str,
+        *,
+        status: str = READY,
+        priority: str | None = "MUST",
+        created: str | date | None = "2026-01-15",
+        depends_on: str | Iterable[str] = (),
+        body: str = "What to build.\n",
+        module: str = "demo",
+        slug: str = "sample",
+        fields: Mapping[str, object] | None = None,
+        text: str | bytes | None = None,
+    ) -> FakeTask:
+        """Write `docs/tasks/<module>/<id>-<slug>/spec.md`.
+
+        A None leaves its field out, `fields` adds or replaces any, and `text` is the whole file.
+        """
+        for name, part in (("id", id), ("module", module), ("slug", slug)):
+            require_file_name(name, part)
+        require_choice("status", status, TASK_STATUSES)
+        if not isinstance(depends_on, Iterable):
+            raise ValueError(f"depends_on must be an id or a list of ids, not {depends_on!r}")
+        if text is None:
+            header: dict[str, object] = {"id": id, "title": "A sample task", "status": status}
+            header |= {"priority": priority, "created": created}
+            header["depends_on"] = [depends_on] if isinstance(depends_on, str) else list(depends_on)
+            header |= fields or {}
+            given = {k: v for k, v in header.items() if v is not None}
+            lines = (f"{k}: {yamlwriter.line(v, typed=False)}\n" for k, v in given.items())
+            text = f"---\n{''.join(lines)}---\n\n{body}"
+        task = self._tasks[id] = FakeTask(self, id, f"{TASKS_FOLDER}/{module}/{id}-{slug}/spec.md")
+        self._write(task.file, text.encode() if isinstance(text, str) else text)
+        return task
+
+    def add_backlog(self, tasks: Iterable[Mapping[str, Any]]) -> list[FakeTask]:
+        """Add a task for each mapping of `add_task`'s arguments."""
+        return [self.add_task(**arguments) for arguments in tasks]
+
+    def task(self, task_id: str) -> FakeTask:
+        """A task that was added."""
+        if task_id not in self._tasks:
+            raise ValueError(unknown("task_id", task_id, self._tasks))
+        return self._tasks[task_id]
+
+    def has_task(self, task_id: str) -> bool:
+        """Whether a task with this id was added."""
+        return task_id in self._tasks
+
+    def set_status(self, task_id: str, status: str) -> None:
+        """Change the `status` value, and no other byte."""
+        require_choice("status", status, TASK_STATUSES)
+        path = self.task(task_id).path
+        task = TaskFile.of(path.read_bytes())
+        if task.status is None:
+            raise ValueError(f"task_id {task_id!r} has no status that can be read")
+        path.write_bytes(task.with_status(status))
+
+    def set_body(self, task_id: str, body: str) -> None:
+        """Replace the text after the frontmatter."""
+        require_text("body", body)
+        path = self.task(task_id).path
+        data = path.read_bytes()
+        kept = frontmatter.split(files.decode(data)).body_line - 1
+        path.write_bytes(b"".join(data.splitlines(keepends=True)[:kept]) + b"\n" + body.encode())
+
+    @property
+    def workflow_version(self) -> str:
+        """The version in the workflow document."""
+        return self._workflow().version or ""
+
+    def skill(self, step: int) -> str:
+        """The skill of a step in the workflow document's chain."""
+        return self._workflow().skill(step)
+
+    def bump_workflow_version(self, to: str | None = None) -> str:
+        """Write the version `to`, or else add one to the last number. Returns the new version."""
+        if to is None:
+            to = re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), self.workflow_version)
+        require_text("to", to)
+        line = f"workflow_version: {to}".encode()
+        path = self.root / self.workflow_doc
+        path.write_bytes(_VERSION_LINE.sub(lambda _: line, path.read_bytes(), count=1))
+        return to
+
+    def git(self, *arguments: str) -> str:
+        """Run git in the repo, sealed off from your configuration, and return its output."""
+        if type(os).__module__.startswith("pyfakefs"):
+            raise RuntimeError(
+                "git is a real program and cannot see pyfakefs's files; "
+                "drop the `fs` fixture from a test that calls git"
+            )
+        if not (self.root / ".git").exists():
+            git(self.root, "init", "--quiet", sealed=True)
+        return os.fsdecode(git(self.root, *arguments, sealed=True)).removesuffix("\n")
+
+    def commit(self, message: str = "Work in progress") -> str:
+        """Commit all that git does not ignore, and return the commit's id."""
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", message)
+        return self.git("rev-parse", "HEAD")
+
+    def tracked(self) -> list[str]:
+        """The files in git's index."""
+        return self._listed()
+
+    def untracked(self) -> list[str]:
+        """The files that `git status` would offer to add, one by one."""
+        return self._listed("--others", "--exclude-standard")
+
+    def ignored(self) -> list[str]:
+        """The untracked files that git ignores."""
+        return self._listed("--others", "--ignored", "--exclude-standard")
+
+    def _listed(self, *options: str) -> list[str]:
+        return sorted(filter(None, self.git("ls-files", "-z", *options).split("\0")))
+
+    def _workflow(self) -> workflow.Workflow:
+        return workflow.parse(files.read_text(os.path.join(self._root, self.workflow_doc)))
+
+    def _write(self, path: str, data: bytes) -> None:
+        full = os.path.join(self._root, path)
+        try:
+            file = open(full, "wb", buffering=0)  # noqa: SIM115
+        except FileNotFoundError:
+            os.makedirs(os.path.dirname(full))
+            file = open(full, "wb", buffering=0)  # noqa: SIM115
+        with file:
+            file.write(data)
+
+
+@cache
+def _default_document() -> bytes:
+    line = f"workflow_version: {DEFAULT_VERSION}".encode()
+    return _VERSION_LINE.sub(line, _DOCUMENT.encode(), count=1)

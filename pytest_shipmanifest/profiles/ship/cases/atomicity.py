@@ -1,0 +1,128 @@
+"""Observes how an implementation, in any language, replaces a manifest (W2)."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pytest_shipmanifest.errors import Crashed, NotRun
+from pytest_shipmanifest.harness.child import POSIX, Hung
+from pytest_shipmanifest.harness.expectation import Mismatch
+from pytest_shipmanifest.harness.player import CaseRunner
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
+from pytest_shipmanifest.profiles.ship.builders.repo import FakeTask
+from pytest_shipmanifest.profiles.ship.cases.snapshot import manifest_bytes, valid_manifest
+
+WAYS = ("watched", "failing")
+
+_FILE_SIZE_LIMIT = 200  # less than any manifest takes, so that every write stops partway
+_BY_RENAME = "the manifest replaced by one rename"
+
+
+def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) -> None:
+    """Ask a child that cannot write a whole manifest. It may refuse, crash or be killed."""
+    if not POSIX:
+        raise NotRun("this system has no file-size limit with which to make a write fail")
+    before = manifest_bytes(task)
+    try:
+        reply = runner.ask(op, request, _FILE_SIZE_LIMIT)
+    except NotStarted:
+        raise NotRun("it does not start under a file-size limit") from None
+    except (Hung, GivenUp):
+        raise
+    except Crashed as error:
+        reply = {"refused": str(error)}
+    after = manifest_bytes(task)
+    if after != before:
+        try:
+            valid_manifest(task)
+        except Mismatch as torn:
+            whole = "the whole old manifest or the whole new one, after a write that failed"
+            raise Mismatch(whole, torn.got) from None
+    elif reply.get("refused") is None and op != "resume":
+        raise Mismatch("a failed write to be reported", "success, and nothing was written")
+
+
+def watch(
+    runner: CaseRunner, task: FakeTask, op: str, request: Message
+) -> tuple[Message, str | None]:
+    """Ask, and see that the file was never changed in place or absent. Also gives its temp name."""
+    path = task.manifest_path
+    before = manifest_bytes(task)
+    with _second_name(path, before) as old_file, _events(path) as judge_events:
+        reply = runner.ask(op, request)
+        temp_name = judge_events()
+        if old_file and old_file.read_bytes() != before:
+            raise Mismatch(_BY_RENAME, "the old file was written over in place")
+    return reply, temp_name
+
+
+@contextlib.contextmanager
+def _second_name(path: Path, content: bytes | None) -> Iterator[Path | None]:
+    """A hard link, outside the repo, through which a write in place shows on any system."""
+    if content is None:
+        yield None
+        return
+    link = Path(f"{path.parents[3]}.before")
+    os.link(path, link)
+    try:
+        yield link
+    finally:
+        link.unlink()
+
+
+@contextlib.contextmanager
+def _events(path: Path) -> Iterator[Callable[[], str | None]]:
+    """Only Linux tells us of the moment between a delete and a rename."""
+    if sys.platform != "linux":
+        yield lambda: None
+        return
+    from inotify_simple import flags
+
+    faults = {
+        flags.DELETE: "it was deleted first, so a crash then leaves no manifest",
+        flags.MOVED_FROM: "it was moved away first, so a crash then leaves no manifest",
+        flags.MODIFY: "it was written under its final name, so a crash then leaves it torn",
+    }
+
+    def judge() -> str | None:
+        moved: dict[int, str] = {}
+        temp_name = None
+        created = False
+        for event in observer.read(timeout=0):
+            if event.name != path.name:
+                moved[event.cookie] = event.name
+            elif event.mask == flags.MOVED_TO:
+                temp_name = moved.get(event.cookie)
+            elif event.mask == flags.CREATE:
+                created = True  # so far this may be a hard link to a whole file
+            elif event.mask == flags.CLOSE_WRITE and created:
+                raise Mismatch(_BY_RENAME, "it was created empty, so a crash then leaves it torn")
+            elif event.mask in faults:
+                raise Mismatch(_BY_RENAME, faults[event.mask])
+        return temp_name
+
+    try:
+        observer = _observer()
+        others = flags.MOVED_TO | flags.CREATE | flags.CLOSE_WRITE
+        watched = observer.add_watch(path.parent, sum(faults) | others)
+    except OSError as error:
+        raise NotRun(f"the folder cannot be watched: {error}") from None
+    try:
+        yield judge
+    finally:
+        with contextlib.suppress(OSError):
+            observer.rm_watch(watched)
+        observer.read(timeout=0)
+
+
+@cache
+def _observer() -> Any:
+    # One for the whole run: closing one takes the kernel longer than a case does.
+    from inotify_simple import INotify
+
+    return INotify()

@@ -1,0 +1,239 @@
+"""What an op must leave on disk. A case lists these conditions by name, under `leaves`."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.harness.expectation import Mismatch
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.profiles.ship.cases.snapshot import (
+    RepoSnapshot,
+    manifest_bytes,
+    require,
+    valid_manifest,
+)
+from pytest_shipmanifest.profiles.ship.checks import ignore_file
+from pytest_shipmanifest.readers.schema import shown
+from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.reference.contract import IGNORE_FILE, MANIFEST_SUFFIX, STATE_FOLDER
+from pytest_shipmanifest.reference.manifest import Manifest
+
+_STEP_FIELDS = ("index", "skill", "status", "artefact_path", "artefact_sha256", "verdict")
+_WHOLE_STEP = (*_STEP_FIELDS, "completed_at")
+_SAVED_FIELDS = (
+    *("task_id", "task_sha256", "workflow_version"),
+    *("started_at", "current_step", "routed_back_count"),
+)
+_TEMPORARY_NAME = re.compile(r"tmp|(?<![a-z])temp(?!l)|\.(part|partial|new|swp)\b|~$", re.I)
+NEED_EVERY_FILE = frozenset(("other-files", "no-litter", "earlier-ignore-lines", "same-ignore"))
+
+
+def _entry(manifest: Manifest, index: int) -> dict[str, Any]:
+    for step in manifest["steps"]:
+        if step["index"] == index:
+            return dict(step)
+    raise Mismatch(f"an entry for step {index} in the manifest", "none")
+
+
+def _comparable(part: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """Those fields, with each timestamp as its instant: a typed language spells them anew."""
+    return {
+        name: _instant(part[name]) if name.endswith("_at") and part[name] else part[name]
+        for name in names
+    }
+
+
+def _instant(timestamp: str) -> str:
+    moment = datetime.fromisoformat(timestamp.upper())
+    return moment.astimezone(UTC).isoformat() if moment.tzinfo else timestamp
+
+
+def _require_same(what: str, actual: Message, wanted: Message, names: Sequence[str]) -> None:
+    if any(actual[name] != wanted[name] for name in names):
+        require(what, _comparable(actual, names), _comparable(wanted, names))
+
+
+def _digest(disk: RepoSnapshot, path: str) -> str:
+    return hashlib.sha256((disk.repo.root / path).read_bytes()).hexdigest()
+
+
+def _kept(disk: RepoSnapshot, *names: str) -> None:
+    before = disk.before
+    require("in the manifest, still", disk.after, {name: before[name] for name in names})
+
+
+def _the_step(disk: RepoSnapshot) -> None:
+    """The recorded step is in a valid manifest, with its artefact's digest."""
+    path = disk.request["artefact_path"]
+    sent: Message = disk.request | {"artefact_sha256": path and _digest(disk, path)}
+    wanted = {name: sent[name] for name in _STEP_FIELDS}
+    require(f"for step {sent['index']},", _entry(disk.after, sent["index"]), wanted)
+
+
+def _earlier_steps(disk: RepoSnapshot) -> None:
+    """The entries of the steps before the recorded one are as they were."""
+    for step in disk.before["steps"]:
+        if step["index"] < disk.request["index"]:
+            now = _entry(disk.after, step["index"])
+            _require_same(f"for step {step['index']}, still", now, step, _WHOLE_STEP)
+
+
+def _every_index(disk: RepoSnapshot) -> None:
+    """Every step that had an entry still has one."""
+    for step in disk.before["steps"]:
+        _entry(disk.after, step["index"])
+
+
+def _the_pins(disk: RepoSnapshot) -> None:
+    """`task_sha256` and `workflow_version` are as they were."""
+    _kept(disk, "task_sha256", "workflow_version")
+
+
+def _the_count(disk: RepoSnapshot) -> None:
+    """`routed_back_count` is as it was."""
+    _kept(disk, "routed_back_count")
+
+
+def _fresh_pins(disk: RepoSnapshot) -> None:
+    """A valid manifest pins the task file and the workflow version as they are now."""
+    pins = {"task_sha256": _digest(disk, disk.task.file)}
+    require("in the manifest,", disk.after, pins | {"workflow_version": disk.repo.workflow_version})
+
+
+def _no_progress(disk: RepoSnapshot) -> None:
+    """No step is marked as anything but pending."""
+    for step in disk.after["steps"]:
+        require(f"for step {step['index']},", step, {"status": "pending"})
+
+
+def _new_manifest_or_none(disk: RepoSnapshot) -> None:
+    """If there is a manifest, it has fresh pins, no progress and a count of 0."""
+    if disk.task.manifest_path.exists():
+        _fresh_pins(disk)
+        _no_progress(disk)
+        require("in the manifest,", disk.after, {"routed_back_count": 0})
+
+
+def _what_was_sent(disk: RepoSnapshot) -> None:
+    """The manifest holds the contract's fields as `save` was given them, bar `updated_at`."""
+    sent = disk.request["manifest"]
+    _require_same("in the manifest,", disk.after, sent, _SAVED_FIELDS)
+    _require_same("in hitl,", disk.after["hitl"], sent["hitl"], ("gate", "requested_at"))
+    for step in sent["steps"]:
+        now = _entry(disk.after, step["index"])
+        _require_same(f"for step {step['index']},", now, step, _WHOLE_STEP)
+    require("", {"steps": len(disk.after["steps"])}, {"steps": len(sent["steps"])})
+
+
+def _a_manifest(disk: RepoSnapshot) -> None:
+    """There is a valid manifest."""
+    valid_manifest(disk.task)
+
+
+def _same_manifest(disk: RepoSnapshot) -> None:
+    """The manifest has the same bytes."""
+    if (now := manifest_bytes(disk.task)) != disk.bytes_before:
+        raise Mismatch("the manifest untouched", "it was deleted" if now is None else "it changed")
+
+
+def _no_manifest(disk: RepoSnapshot) -> None:
+    """The manifest is gone."""
+    if disk.task.manifest_path.exists():
+        raise Mismatch("the manifest deleted", "it is still there")
+
+
+def _other_files(disk: RepoSnapshot) -> None:
+    """Every other file that was there is unchanged, though the ignore file may gain lines."""
+    now = disk.files()
+    own = store.manifest_path(disk.request["task_id"]) if "task_id" in disk.request else None
+    may_change = [IGNORE_FILE]
+    if disk.request.get("outcome") == "route_back":
+        may_change.append(disk.task.file)  # no ruling says who sets the status back
+    for path, data in disk.files_before.items():
+        if path != own and (path not in now or (now[path] != data and path not in may_change)):
+            fate = "changed" if path in now else "deleted"
+            raise Mismatch("every other file left alone", f"{path} was {fate}")
+    _require_lines_kept(disk.files_before, now)
+
+
+def _no_litter(disk: RepoSnapshot) -> None:
+    """No new file looks like a temporary one, by its name or by being the manifest's copy."""
+    now = disk.files()
+    own = store.manifest_path(disk.task.id)
+    manifest = now.get(own, disk.bytes_before)
+    for path in sorted(now.keys() - disk.files_before.keys() - {own}):
+        is_named_so = _TEMPORARY_NAME.search(path) and not path.endswith("/.gitignore")
+        if is_named_so or now[path] == manifest:
+            raise Mismatch("no temporary file or copy of the manifest left behind", path)
+
+
+def _harmless_temp_name(disk: RepoSnapshot) -> None:
+    """The temporary file that was seen did not have a manifest's name."""
+    if disk.temp_name and disk.temp_name.endswith(MANIFEST_SUFFIX) and disk.temp_name[0] != ".":
+        raise Mismatch(f"a temporary name that does not end in {MANIFEST_SUFFIX}", disk.temp_name)
+
+
+def _first_finding(expected: str, findings: Iterable[Any]) -> None:
+    for finding in findings:
+        raise Mismatch(expected, finding.message)
+
+
+def _manifests_ignored(disk: RepoSnapshot) -> None:
+    """The ignore file makes git ignore manifests."""
+    _first_finding("git to ignore manifests", ignore_file.unignored_manifests(disk.repo.root))
+
+
+def _temp_files_ignored(disk: RepoSnapshot) -> None:
+    """Git ignores `<manifest>.tmp.<nonce>`."""
+    _first_finding("git to ignore them", ignore_file.unignored_temp_files(disk.repo.root))
+
+
+def _nothing_else_ignored(disk: RepoSnapshot) -> None:
+    """Git ignores neither the ignore file nor the artefacts beside it."""
+    _first_finding("only run state ignored", ignore_file.hidden_neighbours(disk.repo.root))
+
+
+def _earlier_ignore_lines(disk: RepoSnapshot) -> None:
+    """Every line that the ignore file had is still a line of it, in the same order."""
+    _require_lines_kept(disk.files_before, disk.files())
+
+
+def _require_lines_kept(before: Mapping[str, bytes], now: Mapping[str, bytes]) -> None:
+    # To git the order matters: the last pattern that matches decides.
+    remaining = iter(now.get(IGNORE_FILE, b"").splitlines())
+    for line in before.get(IGNORE_FILE, b"").splitlines():
+        if line and line not in remaining:
+            text = shown(line.decode(errors="replace"))
+            raise Mismatch(f"the line {text} kept in {IGNORE_FILE}", "it is gone, or has moved")
+
+
+def _same_ignore(disk: RepoSnapshot) -> None:
+    """The ignore file has the same bytes, and its folder the same files."""
+    before, now = (
+        {path: data for path, data in files.items() if path.startswith(STATE_FOLDER)}
+        for files in (disk.files_before, disk.files())
+    )
+    for path, _ in sorted(before.items() ^ now.items()):
+        raise Mismatch("nothing changed", f"{path} changed")
+
+
+CONDITIONS: dict[str, Callable[[RepoSnapshot], None]] = {
+    condition.__name__.strip("_").replace("_", "-"): condition
+    for condition in (
+        *(_a_manifest, _same_manifest, _no_manifest, _what_was_sent, _the_step, _earlier_steps),
+        *(_every_index, _the_pins, _fresh_pins, _the_count, _no_progress, _other_files, _no_litter),
+        *(_harmless_temp_name, _manifests_ignored, _temp_files_ignored, _nothing_else_ignored),
+        *(_earlier_ignore_lines, _same_ignore, _new_manifest_or_none),
+    )
+}
+
+
+def conditions(names: Sequence[str]) -> list[Callable[[RepoSnapshot], None]]:
+    if isinstance(names, str):
+        raise ValueError(f"`leaves` takes a list, as in [{names}]")
+    for name in sorted(set(names) - CONDITIONS.keys()):
+        raise ValueError(unknown("`leaves` condition", name, CONDITIONS))
+    return [CONDITIONS[name] for name in names]

@@ -1,0 +1,227 @@
+"""What a ship case is given, and the moves that change its scratch repo."""
+
+import copy
+import hashlib
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pytest_shipmanifest.errors import NotRun, unknown
+from pytest_shipmanifest.git.process import GitMissing, git
+from pytest_shipmanifest.harness.player import CaseRunner
+from pytest_shipmanifest.profiles.ship.builders.corruptor import ArtefactCorruptor
+from pytest_shipmanifest.profiles.ship.builders.factory import (
+    DEFAULT_TASK,
+    Manifest,
+    ManifestFactory,
+    artefact_path,
+)
+from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
+from pytest_shipmanifest.profiles.ship.cases.snapshot import valid_manifest
+from pytest_shipmanifest.reference.contract import STEPS
+
+_DAMAGE = (
+    *("flip_byte", "truncate", "append", "delete", "swap", "change_line_endings"),
+    *("turn_into_folder", "change_keeping_size_and_time", "touch"),
+)
+
+
+class RepoMoves(CaseRunner):
+    MOVES = frozenset(
+        {"corrupt", "restore", "edit_task", "set_status", "edit_workflow", "bump", "forge"}
+        | {"rewind", "write", "remove", "tear_manifest", "leave_temp_file"}
+    )
+
+    _temp_name: str | None = None  # as last seen in a watched write
+
+    def given(
+        self,
+        *,
+        done_through: int | None = None,
+        parked_at: str | int | None = None,
+        failed_at: int | None = None,
+        skipped: Sequence[int] = (),
+        routed_back: int = 0,
+        status: str | None = None,
+        artefacts: Mapping[str, Any] | str = {},
+        task_id: str = DEFAULT_TASK,
+        task_text: str | None = None,
+        version: str | None = None,
+        workflow_doc: str | None = None,
+        tasks: Sequence[Mapping[str, Any]] | None = None,
+        other_runs: Sequence[Mapping[str, Any]] = (),
+        files: Mapping[str, Any] = {},
+        repo: str = "installed",
+    ) -> None:
+        """`repo` is `installed`, `empty` (a new git repo) or `none`."""
+        if repo == "none":
+            return
+        if repo not in ("installed", "empty"):
+            raise ValueError(unknown("repo", repo, ("installed", "empty", "none")))
+        self.repo = FakeRepo(self.root, empty=repo == "empty")
+        self.corruptor = ArtefactCorruptor(self.repo)
+        if repo == "empty":
+            try:
+                git(self.root, "init", "--quiet", sealed=True)
+            except GitMissing as error:
+                raise NotRun(str(error)) from None
+        if workflow_doc:
+            os.renames(self.repo.root / self.repo.workflow_doc, self.repo.path(workflow_doc))
+            self.repo.workflow_doc = workflow_doc
+        if version:
+            self.repo.bump_workflow_version(version)
+        for path, content in files.items():
+            self.write(path, **content if isinstance(content, dict) else {"text": content})
+        for task in tasks or ():
+            text = task.get("text")
+            self.repo.add_task(**{**task, "text": text and _bytes(text)})
+        factory = ManifestFactory(self.repo, task_file=False)  # M3: no extra field is needed
+        for run in other_runs:
+            factory(**run)
+        if task_text is not None:
+            self.repo.add_task(task_id, text=_bytes(task_text))
+        if (done_through, parked_at, failed_at) != (None, None, None):
+            # The pin is taken after the last change of status, so that R5 decides nothing.
+            self.written = factory(
+                done_through,
+                task_id=task_id,
+                parked_at=parked_at,
+                failed_at=failed_at,
+                skipped=skipped,
+                routed_back=routed_back,
+                status=status,
+                artefacts=_artefacts(artefacts),
+            )
+        elif repo == "installed" and tasks is None and task_text is None:
+            self.repo.add_task(task_id, status=status or "implementing")
+        self.task_id = task_id
+
+    @property
+    def task(self) -> FakeTask:
+        return self.repo.task(self.task_id)
+
+    def corrupt(self, step: int, how: str = "flip_byte", other: int | None = None) -> None:
+        if how not in _DAMAGE:
+            raise ValueError(unknown("damage", how, _DAMAGE))
+        paths = [self._artefact(index) for index in (step, other) if index]
+        getattr(self.corruptor, how)(*paths)
+
+    def restore(self) -> None:
+        self.corruptor.undo()
+
+    def edit_task(
+        self, how: str = "append", replace: Sequence[str] = (), pinned: bool = False
+    ) -> None:
+        """With `pinned`, it is as if the run had begun on the edited file."""
+        if replace:
+            self._replace(self.task.file, *replace)
+        elif how in _DAMAGE:
+            getattr(self.corruptor, how)(self.task.file)
+        else:
+            raise ValueError(unknown("damage", how, _DAMAGE))
+        if pinned:
+            self.forge({"task_sha256": hashlib.sha256(self.task.path.read_bytes()).hexdigest()})
+
+    def set_status(self, to: str) -> None:
+        self.repo.set_status(self.task_id, to)
+
+    def edit_workflow(self, replace: Sequence[str] = (), line_endings: bool = False) -> None:
+        if replace:
+            self._replace(self.repo.workflow_doc, *replace)
+        if line_endings:
+            self.corruptor.change_line_endings(self.repo.workflow_doc)
+
+    def bump(self, to: str | None = None) -> None:
+        self.repo.bump_workflow_version(to)
+
+    def forge(
+        self, set: Mapping[str, Any] = {}, drop: Sequence[str] = (), order: str | None = None
+    ) -> None:
+        """Edit the manifest on disk. `order` is `reversed`, or `text` as in 1, 10, 2."""
+        manifest = Manifest(valid_manifest(self.task))
+        manifest.task = self.task
+        if order:
+            manifest["steps"].sort(key=lambda step: str(step["index"]))
+        if order == "reversed":
+            manifest["steps"].sort(key=lambda step: -step["index"])
+        manifest.forge(copy.deepcopy(set), drop=drop)
+
+    def rewind(self, to: int) -> None:
+        """Put back the manifest that was given, less the steps from `to` on."""
+        steps = [step for step in self.written["steps"] if step["index"] < to]
+        self.written.forge({"steps": steps, "current_step": to})
+
+    def write(self, path: str, text: str, repeat: int = 1, append: bool = False) -> None:
+        kept = self.repo.path(self._path(path)).read_bytes() if append else b""
+        self.repo.write(self._path(path), kept + _bytes(text) * repeat)
+
+    def remove(self, path: str) -> None:
+        target = self.repo.path(self._path(path))
+        shutil.rmtree(target) if target.is_dir() else target.unlink()
+
+    def tear_manifest(self, size: int | None = None) -> None:
+        if size is not None and size < 0:
+            size += self.written.path.stat().st_size
+        self.corruptor.tear_manifest(self.written, size)
+
+    def leave_temp_file(self, done_through: int, suffix: str, torn: bool = False) -> None:
+        """A leftover that claims more steps. The suffix `observed` reuses the subject's name."""
+        claimed = valid_manifest(self.task)
+        model = claimed["steps"][0] | {"artefact_path": None, "artefact_sha256": None}
+        claimed["steps"] = [model | {"index": index + 1} for index in range(done_through)]
+        claimed |= {"current_step": done_through + 1, "updated_at": "2099-01-01T00:00:00Z"}
+        claimed["routed_back_count"] += 5
+        content = json.dumps(claimed, indent=8).encode()[: -40 if torn else None]
+        if suffix == "observed" and self._temp_name:
+            name = _of_another_process(self._temp_name, self.task_id)
+            leftover = self.repo.write(self.task.manifest_path.parent / name, content)
+        else:
+            suffix = ".tmp.4f2a9c" if suffix == "observed" else suffix
+            leftover = self.corruptor.leave_temp_file(self.written, content, suffix)
+        self.corruptor.touch(leftover)
+
+    def _artefact(self, step: int) -> str:
+        """The file that the kit last wrote for a step, whatever the manifest now says."""
+        recorded = getattr(self, "written", {"steps": ()})["steps"]
+        named = {entry["index"]: entry["artefact_path"] for entry in recorded}
+        return named.get(step) or artefact_path(self.task_id, step)
+
+    def _path(self, path: str) -> str:
+        """Cases write `<manifest>`, `<workflow>` and `<step N>` for those files."""
+        if path.startswith("<step "):
+            return self._artefact(int(path[6:-1]))
+        if path == "<manifest>":
+            return str(self.task.manifest_path)
+        return self.repo.workflow_doc if path == "<workflow>" else path
+
+    def _replace(self, path: str, old: str, new: str) -> None:
+        data = (self.repo.root / path).read_bytes()
+        if _bytes(old) not in data:
+            raise ValueError(f"{path} does not hold {old!r}")
+        self.repo._write(path, data.replace(_bytes(old), _bytes(new), 1))
+
+
+def _of_another_process(temp_name: str, task_id: str) -> str:
+    """A writer that was killed had another process id, so its numbers were not these."""
+    parts = temp_name.split(task_id)
+    return task_id.join(re.sub(r"\d{2,}", lambda n: str(int(n[0]) + 1), part) for part in parts)
+
+
+def _artefacts(given: Mapping[str, Any] | str) -> dict[int, str | None]:
+    if given == "none":
+        return dict.fromkeys(STEPS)
+    if isinstance(given, str):
+        raise ValueError("`artefacts` takes `none`, or a mapping from steps to paths")
+    return {int(step): path for step, path in given.items()}
+
+
+def _bytes(text: str) -> bytes:
+    """Cases are text. They write a byte that is not UTF-8 as U+F700 plus its value."""
+    if text.isascii():
+        return text.encode()
+    return b"".join(
+        bytes([ord(c) - 0xF700]) if "\uf780" <= c <= "\uf7ff" else c.encode() for c in text
+    )

@@ -1,0 +1,125 @@
+"""The moves of a ship case that ask the implementation, and judge what it does."""
+
+import copy
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.harness import expectation
+from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.protocol import Message, Protocol
+from pytest_shipmanifest.profiles.ship.builders.factory import artefact_path
+from pytest_shipmanifest.profiles.ship.cases import atomicity, postconditions
+from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
+from pytest_shipmanifest.profiles.ship.cases.repo_moves import RepoMoves
+from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require_fields
+from pytest_shipmanifest.readers.dotted import edit
+
+_OWN_FILE: Any = object()
+
+
+class ShipCaseRunner(RepoMoves):
+    MOVES = RepoMoves.MOVES | {"manifest"}
+    OPS = frozenset(
+        ("validate", "save", "start", "record", "resume", "select", "finish", "install")
+    )
+
+    _redone = 0
+
+    def manifest(self, has: Mapping[str, Any]) -> None:
+        """Judge fields of the manifest on disk, named by dotted paths."""
+        require_fields(self.task, has)
+
+    def validate(
+        self,
+        set: Mapping[str, Any] = {},
+        drop: Sequence[str] = (),
+        value: Any = EXAMPLE,
+        expect: Any = None,
+    ) -> None:
+        manifest = json.loads(json.dumps(value))
+        edit(manifest, copy.deepcopy(set), drop)
+        expectation.require(self.ask("validate", {"manifest": manifest}), expect)
+
+    def save(
+        self, set: Mapping[str, Any] = {}, leaves: Sequence[str] = (), writes: str | None = None
+    ) -> None:
+        manifest = copy.deepcopy(dict(self.written))
+        edit(manifest, copy.deepcopy(set))
+        request = {"root": self.root, "task_id": self.task_id, "manifest": manifest}
+        self._op("save", request, None, leaves, writes)
+
+    def start(self, leaves: Sequence[str] = (), writes: str | None = None) -> None:
+        self._op("start", self.task.request_fields, None, leaves, writes)
+
+    def record(
+        self,
+        index: int,
+        status: str = "done",
+        artefact: str | None = _OWN_FILE,
+        verdict: str | None = None,
+        expect: Any = None,
+        leaves: Sequence[str] = (),
+        writes: str | None = None,
+    ) -> None:
+        """Unless `artefact` names a file or is null, a done step writes its own anew."""
+        if artefact is _OWN_FILE:
+            artefact = artefact_path(self.task_id, index) if status == "done" else None
+            if artefact:
+                self._redone += 1
+                if (self.repo.root / artefact).is_dir():
+                    self.remove(artefact)
+                self.repo._write(artefact, f"Step {index}, take {self._redone}.\n".encode())
+        request: Message = {"index": index, "skill": self.repo.skill(index), "status": status}
+        request |= {"artefact_path": artefact and self._path(artefact), "verdict": verdict}
+        self._op("record", self.task.request_fields | request, expect, leaves, writes)
+
+    def resume(
+        self, expect: Any = None, leaves: Sequence[str] = (), writes: str | None = None
+    ) -> None:
+        """An expectation that names a `step` means the action `run`."""
+        options = expectation.alternatives(expect)
+        runs = [{"action": "run"} | option if "step" in option else option for option in options]
+        self._op("resume", self.task.request_fields, runs, leaves, writes)
+
+    def select(self, expect: Any = None, leaves: Sequence[str] = ()) -> None:
+        self._op("select", {"root": self.root}, expect, leaves, None)
+
+    def finish(
+        self,
+        outcome: str,
+        expect: Any = None,
+        leaves: Sequence[str] = (),
+        writes: str | None = None,
+    ) -> None:
+        self._op("finish", self.task.request_fields | {"outcome": outcome}, expect, leaves, writes)
+
+    def install(self, leaves: Sequence[str] = ()) -> None:
+        self._op("install", {"root": self.root}, None, leaves, None)
+
+    @classmethod
+    def validate_case(cls, case: Case, protocol: Protocol) -> None:
+        super().validate_case(case, protocol)
+        for _, arguments in case.moves:
+            postconditions.conditions(arguments.get("leaves", ()))
+            if arguments.get("writes") not in (None, *atomicity.WAYS):
+                raise ValueError(unknown("way to write", arguments["writes"], atomicity.WAYS))
+
+    def _op(
+        self, op: str, request: Message, expect: Any, leaves: Sequence[str], writes: str | None
+    ) -> None:
+        task = self.task if self.repo.has_task(self.task_id) else None
+        every_file = not postconditions.NEED_EVERY_FILE.isdisjoint(leaves)
+        disk = RepoSnapshot(self.repo, task if leaves else None, request, every_file=every_file)
+        if writes == "failing":
+            atomicity.fail_partway(self, self.task, op, request)
+            return
+        if writes:
+            reply, self._temp_name = atomicity.watch(self, self.task, op, request)
+            disk.temp_name = self._temp_name
+        else:
+            reply = self.ask(op, request)
+        expectation.require(reply, expect)
+        for condition in postconditions.conditions(leaves):
+            condition(disk)

@@ -1,0 +1,96 @@
+"""A scratch repo's files before and after an op, and how their fields are compared."""
+
+import contextlib
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.harness import expectation
+from pytest_shipmanifest.harness.expectation import Mismatch
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
+from pytest_shipmanifest.readers import dotted
+from pytest_shipmanifest.readers.files import read_bytes
+from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.reference.manifest import Manifest, contradictions, validate
+
+
+class RepoSnapshot:
+    """Made before an op, and read after it. With `every_file`, it remembers them all."""
+
+    def __init__(
+        self, repo: FakeRepo, task: FakeTask | None, request: Message, *, every_file: bool
+    ) -> None:
+        self.repo = repo
+        self.request = request
+        self.temp_name: str | None = None
+        self._task = task
+        self._after: Manifest | None = None
+        self.bytes_before = manifest_bytes(task) if task else None
+        self.files_before = self.files() if every_file else {}
+
+    @property
+    def task(self) -> FakeTask:
+        if self._task is None:
+            raise ValueError("this `leaves` condition needs a task")
+        return self._task
+
+    @property
+    def before(self) -> Manifest:
+        manifest: Manifest = json.loads(self.bytes_before or b"")
+        return manifest
+
+    @property
+    def after(self) -> Manifest:
+        self._after = self._after or valid_manifest(self.task)
+        return self._after
+
+    def files(self) -> dict[str, bytes]:
+        found = {}
+        for folder, subfolders, names in os.walk(self.repo.root):
+            subfolders[:] = [name for name in subfolders if name != ".git"]
+            inside = os.path.relpath(folder, self.repo.root).replace(os.sep, "/")
+            for name in names:
+                with contextlib.suppress(Unreadable):
+                    found[f"{inside}/{name}".removeprefix("./")] = read_bytes(f"{folder}/{name}")
+        return found
+
+
+def manifest_bytes(task: FakeTask) -> bytes | None:
+    return task.manifest_path.read_bytes() if task.manifest_path.is_file() else None
+
+
+def valid_manifest(task: FakeTask) -> Manifest:
+    """The manifest on disk. Raises `Mismatch` if there is none that could be trusted."""
+    expected = f"a valid manifest at {store.manifest_path(task.id)}"
+    data = manifest_bytes(task)
+    if data is None:
+        raise Mismatch(expected, "no such file")
+    try:
+        manifest: Manifest = json.loads(data)
+    except (ValueError, RecursionError):
+        raise Mismatch(expected, f"{len(data)} bytes that are not JSON") from None
+    if faults := validate(manifest) or contradictions(manifest, task.id):
+        raise Mismatch(expected, f"an invalid one: {faults[0]}")
+    return manifest
+
+
+def require_fields(task: FakeTask, wanted: Mapping[str, Any]) -> None:
+    manifest = valid_manifest(task)
+    for path, value in wanted.items():
+        try:
+            actual = dotted.get(manifest, path)
+        except ValueError:
+            raise Mismatch(f"{path} in the manifest", "no such field") from None
+        require("in the manifest,", {path: actual}, {path: value})
+
+
+def require(what: str, actual: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
+    wrong = [name for name in wanted if not expectation.meets(actual.get(name), wanted[name])]
+    if wrong:
+        expected = expectation.describe({name: wanted[name] for name in wrong})
+        raise Mismatch(
+            f"{what} {expected}", expectation.describe({n: actual.get(n) for n in wrong})
+        )

@@ -1,0 +1,1 @@
+"""What a repo's backlog, manifests and git state must show."""

@@ -1,0 +1,81 @@
+"""The repo's installer command, run through the cases of the `install` op."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+
+from pytest_shipmanifest.errors import Crashed, NotRun
+from pytest_shipmanifest.findings import Finding, Level, Target
+from pytest_shipmanifest.git.process import sealed_environment
+from pytest_shipmanifest.harness import player
+from pytest_shipmanifest.harness.cases import packaged_cases
+from pytest_shipmanifest.harness.child import Child, Hung
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.harness.subject import NotStarted, words
+from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
+
+
+class _Installer:
+    """Answers `install` by running the command in the scratch repo, with a scratch HOME."""
+
+    ops = frozenset({"install"})
+
+    def __init__(self, target: Target, home: str) -> None:
+        self._target = target
+        self._home = home
+        self._stderr = ""
+
+    def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
+        typed = words(self._target.settings.installer or "")
+        command = [self._resolved(word, request["root"]) for word in typed]
+        inherited = {k: v for k, v in sealed_environment().items() if not k.startswith("XDG_")}
+        own = {"HOME": self._home, "USERPROFILE": self._home, "PWD": request["root"]}
+        own["GIT_CONFIG_GLOBAL"] = os.path.join(self._home, ".gitconfig")
+        try:
+            child = Child(
+                command, request["root"], inherited | own | {"PYTHONDONTWRITEBYTECODE": "1"}
+            )
+        except OSError as error:
+            raise NotStarted(f"the installer cannot be run: {error}") from None
+        try:
+            status = child.wait(self._target.settings.installer_timeout)
+        except Hung as error:
+            raise NotStarted(f"the installer hangs: {error}") from None
+        finally:
+            child.stop()
+            self._stderr = child.take_stderr()
+        if status:
+            raise Crashed(f"the installer exited with status {status}")
+        return {}
+
+    def take_stderr(self) -> str:
+        text, self._stderr = self._stderr, ""
+        return text
+
+    def _resolved(self, word: str, scratch: str) -> str:
+        """A word that names a file of the target still names it from the scratch repo."""
+        root = self._target.root
+        if ("/" in word or "." in word) and os.path.isfile(root / word):
+            return str(root / word)
+        return word.replace("{target}", str(root)).replace("{repo}", scratch)
+
+
+def findings(target: Target, level: Level) -> Iterator[Finding | NotRun]:
+    cases = [c for c in packaged_cases("ship") if ShipCaseRunner.ops_needed(c) == _Installer.ops]
+    for case in (variant for c in cases if c.level == level for variant in c.variants()):
+        with tempfile.TemporaryDirectory(prefix="shipmanifest-installer-") as folder:
+            os.mkdir(home := os.path.join(folder, "home"))
+            root = os.path.join(os.path.realpath(folder), "repo")
+            outcome = player.play(case, _Installer(target, home), ShipCaseRunner, root)
+        if outcome.kind == "not-run":
+            raise NotRun(outcome.message)
+        if outcome.kind != "passed":
+            yield Finding(
+                f"{case.id}: {outcome.message}",
+                target.settings.source,
+                about=case.id,
+                details=tuple(line for line in outcome.details if line[0] != "scratch"),
+                can_be_baselined=outcome.can_be_baselined,
+            )
+        if not outcome.can_be_baselined:
+            raise NotRun("the installer could not be put through its other cases")

@@ -1,0 +1,1 @@
+"""All that is particular to CyberOS: where it keeps its files, and adapters for its programs."""

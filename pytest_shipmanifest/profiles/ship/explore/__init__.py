@@ -1,0 +1,1 @@
+"""`--ship-explore`: generated scenarios, and the model that predicts their answers."""

@@ -1,0 +1,49 @@
+"""Changing a file so that no crash leaves it torn."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.readers import files
+
+
+def write_atomic(root: files.StrPath, path: str, data: bytes) -> None:
+    """After a crash at any point, the file is whole: the old one or the new one."""
+    final = os.path.join(root, path)
+    temporary = f"{final}.tmp.{os.urandom(6).hex()}"
+    with changing(root, path):
+        if not os.path.isdir(os.path.dirname(final)):
+            os.makedirs(os.path.dirname(final), exist_ok=True)
+        try:
+            with open(temporary, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(temporary, final)
+        except BaseException:
+            with contextlib.suppress(OSError):
+                os.unlink(temporary)
+            raise
+    _sync_folder(os.path.dirname(final))
+
+
+@contextlib.contextmanager
+def changing(root: files.StrPath, path: str) -> Iterator[None]:
+    """Guard a change to `path`: it stays in the repo, and a failure is a refusal."""
+    if not files.is_inside(root, os.path.dirname(path)):
+        raise Refused(f"cannot write {path}: its folder leads out of the repo")
+    try:
+        yield
+    except OSError as error:
+        raise Refused(f"cannot write {path}: {files.describe(error)}") from None
+
+
+def _sync_folder(folder: str) -> None:
+    # The rename has happened by now, and not every system can sync a folder.
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

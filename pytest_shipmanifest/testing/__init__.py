@@ -1,1 +1,0 @@
-"""Scratch repos, manifests and damage: what the case player and downstream tests both use."""

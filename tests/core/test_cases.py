@@ -1,0 +1,105 @@
+"""The case format, and the packaged cases as data."""
+
+import pytest
+
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.harness import expectation
+from pytest_shipmanifest.harness.cases import Case, as_yaml, read_folder
+from pytest_shipmanifest.profiles import PACKAGES
+from pytest_shipmanifest.profiles.api import profile_named
+from pytest_shipmanifest.profiles.protocol import PROTOCOL
+from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
+from tests.support import PROJECT, variants, write
+
+
+@pytest.mark.parametrize("name", PACKAGES)
+def test_packaged_cases_are_well_formed_and_each_has_a_criterion(name):
+    profile = profile_named(name)
+    assert list(read_folder(PROJECT, f"fixtures/cases/{profile.package}"))
+    ids = [case.id for case in variants(name)]
+    ids += [check.id for criterion in profile.criteria for check in criterion.checks]
+    assert len(set(ids)) == len(ids)
+    for case in variants(name):
+        profile.runner().validate_case(case, PROTOCOL)
+        assert case.clause
+        assert sum(case.id.startswith(f"{c.prefix}/") for c in profile.criteria) == 1
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"play": [{"resum": {}}]}, "the nearest is 'resume'"),
+        ({"play": [{"resume": {"expect": {"stale_form": None}}}]}, "the nearest is 'stale_from'"),
+        ({"play": [{"record": {"index": 1, "leaves": ["the-stp"]}}]}, "the nearest is 'the-step'"),
+        ({"play": [{"start": {"writes": "watch"}}]}, "the nearest is 'watched'"),
+        ({"play": [{"resume": {"expect": []}}]}, "takes a mapping"),
+        ({"play": [{"resume": {"expect": {"step": "3"}}}]}, "step: must be of type integer"),
+        ({"play": [{"corrupt": {"step": 1}}]}, "asks the implementation nothing"),
+        ({"play": [{"resume": {}}], "given": {"done_thru": 1}}, "the nearest is 'done_through'"),
+    ],
+)
+def test_a_misspelt_case_is_an_error(parts, message):
+    with pytest.raises(ValueError, match=message):
+        ShipCaseRunner.validate_case(Case("ac3/x", "", **parts), PROTOCOL)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("- id: ac3/x\n  says: x\n  paly: []\n", "c/a.yaml:1"),
+        ("- id: ac3/x[1]\n  says: x\n  play: [resume: {}]\n", "an id such as"),
+        ("- id: ac3/x\n  says: x\n  play:\n    - resume: {expect: {step: 1, step: 2}}\n", "twice"),
+        ("", "must be of type array"),
+        ("id: ac3/x\n", "must be of type array"),
+    ],
+)
+def test_a_malformed_file_names_its_fault(tmp_path, text, message):
+    write(tmp_path, {"c/a.yaml": text})
+    with pytest.raises(SetupError, match=message):
+        list(read_folder(tmp_path, "c"))
+
+
+def test_variables_fill_values_keys_and_text():
+    for_each = {"n": "2..1", "row": {"a": {"x": [1]}}}
+    case = Case("ac3/x", "", for_each=for_each, given={"k$n": "$n+1", "t": "${n}!", "l": "$row.x"})
+    assert [(variant.id, variant.given) for variant in case.variants()] == [
+        ("ac3/x/2-a", {"k2": 3, "t": "2!", "l": [1]}),
+        ("ac3/x/1-a", {"k1": 2, "t": "1!", "l": [1]}),
+    ]
+
+
+def test_a_printed_case_reads_back_the_same(tmp_path):
+    given = {
+        "version": "2.10",
+        "status": "null",
+        "files": {"a: b": "x\n\u00e9"},
+        "tasks": [{"id": "true"}],
+    }
+    case = Case(
+        "ac3/x",
+        "Says: this",
+        "1.3",
+        "R7",
+        given=given,
+        play=[{"resume": {"expect": {"gate": None}}}],
+    )
+    write(tmp_path, {"c/a.yaml": as_yaml(case)})
+    (again,) = read_folder(tmp_path, "c")
+    assert (again.says, again.given, again.play) == (case.says, case.given, case.play)
+
+
+@pytest.mark.parametrize(
+    ("reply", "expect"),
+    [
+        ({"step": True}, {"step": 1}),
+        ({"refused": "no"}, None),
+        ({"refused": "no", "step": 1}, {"step": 1}),
+        ({}, {"refused": True}),
+        ({"step": 3}, [{"step": {"one_of": [1, 2]}}, {"refused": True}]),
+        ({"errors": ["x"]}, {"errors": {"mentions": "y"}}),
+        ({"ids": ["a", "a"]}, {"ids": {"any_order": ["a"]}}),
+    ],
+)
+def test_a_wrong_reply_is_a_mismatch(reply, expect):
+    with pytest.raises(expectation.Mismatch):
+        expectation.require(reply, expect)

@@ -1,0 +1,163 @@
+"""The checks of ignore rules, backlog, manifests on disk and installer."""
+
+import sys
+
+import pytest
+
+from pytest_shipmanifest import FakeRepo, ManifestFactory, settings
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.git import ignoring
+from pytest_shipmanifest.git.process import GitFailed
+from pytest_shipmanifest.profiles.ship.checks import installer
+from tests.support import commit_all, findings, git, judge, write
+
+IGNORE = "docs/tasks/.workflow/.gitignore"
+MANIFEST = "docs/tasks/.workflow/TASK-DEMO-001.ship.json"
+SPEC = "docs/tasks/demo/A-sample/spec.md"
+BACKLOG = "docs/tasks/BACKLOG.md"
+
+
+@pytest.fixture
+def repo(installed):
+    repo = FakeRepo(installed, empty=True)
+    repo.add_backlog([{"id": "A"}, {"id": "A-1", "status": "done"}])
+    repo.write(BACKLOG, "- [ready_to_implement] A-sample - x\n- [done] A-1-sample - y\n- [x] A\n")
+    repo.manifest = ManifestFactory(repo)(done_through=2)
+    return repo
+
+
+def places(root):
+    return {key: [(f.path, f.line) for f in found] for key, found in findings(root).items()}
+
+
+def test_a_healthy_repo_has_no_finding_and_every_check_ran(repo):
+    commit_all(repo.root)
+    skipped = [key for key, said in judge(repo.root).items() if said]
+    assert skipped == [
+        "ac6/installer-scaffolds-the-ignore-file",
+        "ac6/installer-ignores-only-run-state",
+    ]
+
+
+FAULTS = {
+    "ac1/manifests-on-disk-are-valid": (
+        lambda r: r.manifest.forge({"current_step": True}),
+        MANIFEST,
+        None,
+    ),
+    "ac1/manifests-on-disk-are-coherent": (
+        lambda r: r.manifest.forge({"steps.1.index": 1}),
+        MANIFEST,
+        None,
+    ),
+    "ac4/runs-in-flight-match-the-workflow": (lambda r: r.bump_workflow_version(), MANIFEST, None),
+    "ac5/task-files-are-readable": (
+        lambda r: r.add_task("A", text="---\nid: A\nt: a: b\n---\n"),
+        SPEC,
+        3,
+    ),
+    "ac5/task-ids-are-unique": (lambda r: r.add_task("A", module="a"), SPEC, 2),
+    "ac5/task-statuses-are-known": (
+        lambda r: r.write("docs/tasks/b.md", "---\nid: B\nstatus: dne\n---\n"),
+        "docs/tasks/b.md",
+        3,
+    ),
+    "ac5/priorities-and-dates-are-readable": (
+        lambda r: r.add_task("A", created="2026-02-30"),
+        SPEC,
+        6,
+    ),
+    "ac5/dependencies-exist": (lambda r: r.add_task("A", depends_on="GONE"), SPEC, 7),
+    "ac5/dependencies-have-no-cycle": (lambda r: r.add_task("A", depends_on="A"), SPEC, 7),
+    "ac5/backlog-rows-agree": (lambda r: r.set_status("A-1", "testing"), BACKLOG, 2),
+    "ac6/manifests-are-ignored": (
+        lambda r: r.write(IGNORE, "*.ship.json*\n!TASK-*-001.ship.json"),
+        IGNORE,
+        None,
+    ),
+    "ac6/no-manifest-is-tracked": (lambda r: r.git("add", "--force", MANIFEST), MANIFEST, None),
+    "ac6/temporary-files-are-ignored": (lambda r: r.write(IGNORE, "*.ship.json\r\n"), IGNORE, None),
+    "ac6/only-run-state-is-ignored": (lambda r: r.write(IGNORE, "*\n"), IGNORE, None),
+    "ac7/done-tasks-have-no-manifest": (
+        lambda r: r.set_status("TASK-DEMO-001", "done"),
+        MANIFEST,
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize("check", FAULTS)
+def test_one_fault_gives_one_finding_at_its_place(repo, check):
+    damage, path, line = FAULTS[check]
+    damage(repo)
+    assert places(repo.root) == {check: [(path, line)]}
+
+
+def test_an_unreadable_task_is_not_taken_for_a_sound_one(repo):
+    repo.add_task("A", text=b"\xe9")
+    (unjudged,) = judge(repo.root)["ac5/dependencies-exist"]
+    assert (type(unjudged), unjudged.path) == (NotRun, SPEC)
+
+
+def test_a_torn_manifest_is_a_finding_and_a_leftover_is_not(repo):
+    repo.write(MANIFEST + ".tmp.1", "{")
+    repo.write(MANIFEST, "{\n\n,")
+    assert places(repo.root) == {"ac1/manifests-on-disk-are-valid": [(MANIFEST, 3)]}
+
+
+def test_nobody_elses_ignore_rules_count(repo, tmp_path, monkeypatch):
+    commit_all(repo.root)
+    write(tmp_path, {"config/git/ignore": "*.ship.json\n"})
+    write(
+        repo.root, {".gitignore": "*.ship.json\n", ".git/info/exclude": "*.ship.json\n", IGNORE: ""}
+    )
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    assert "ac6/manifests-are-ignored" in findings(repo.root)
+
+
+def test_a_refusal_by_git_is_no_clean_tree(repo, monkeypatch):
+    with pytest.raises(NotRun, match="not in a git repository"):
+        ignoring.tracked(repo.root)
+    git(repo.root, "init")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    with pytest.raises(GitFailed, match="dubious ownership"):
+        ignoring.tracked(repo.root)
+
+
+def with_installer(root, script, command="sh tools/install.sh"):
+    write(root, {"shipmanifest.toml": f"installer = '{command}'", "tools/install.sh": script})
+    return {key: [f.about for f in found] for key, found in findings(root).items()}
+
+
+def test_a_sound_installer_passes_in_a_scratch_home(installed, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    script = f"""
+        set -e; git config --global a.b c; mv "$HOME/.gitconfig" "$HOME/was-here"
+        mkdir -p docs/tasks/.workflow && touch {IGNORE}
+        grep -qx '[*].ship.json[*]' {IGNORE} || printf '\\n*.ship.json*\\n' >> {IGNORE}
+    """
+    assert with_installer(installed, script) == {}
+    assert judge(installed)["ac6/installer-scaffolds-the-ignore-file"] == []
+    assert not (tmp_path / "was-here").exists()
+
+
+def test_an_installer_that_overwrites_is_found_out(installed):
+    found = with_installer(
+        installed, f"mkdir -p docs/tasks/.workflow; echo '*.ship.json' > {IGNORE}"
+    )
+    must = found["ac6/installer-scaffolds-the-ignore-file"]
+    assert "ac6/install-completes-an-ignore-file/other-patterns" in must
+    assert "ac6/install-scaffolds-an-empty-repo" not in must
+    assert "ac6/installer-ignores-only-run-state" in found
+
+
+def test_an_installer_that_cannot_run_is_one_finding_that_no_baseline_excuses(installed):
+    write(installed, {"shipmanifest.toml": f"installer = '{sys.executable}-missing'"})
+    said = installer.findings(Target(installed, settings.load(str(installed))), "must")
+    finding = next(said)
+    with pytest.raises(NotRun):  # so that a baseline keeps the entries of the other cases
+        next(said)
+    assert ("cannot be run" in finding.message, finding.can_be_baselined) == (True, False)
