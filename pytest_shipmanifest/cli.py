@@ -10,21 +10,22 @@ from typing import NoReturn
 
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.errors import Refused
-from pytest_shipmanifest.reference.contract import STEP_STATUSES
 
 _EPILOG = """exit status: 0 go on; 1 nothing eligible; 2 refused or wrong usage; 3 needs a human;
 4 a gate awaits approval. `check` returns pytest's."""
 
-# Each command's module in `commands`, and what it does.
+# Each is the module of that name in `commands`, with `add_arguments(parser)` and `run(options)`.
 _COMMANDS = {
-    "install": ("install", "scaffold the ignore file and the documents that the repo lacks"),
-    "next": ("queue", "pick the next task"),
-    "resume": ("runs", "start or resume a run, and say where and why"),
-    "record": ("runs", "record one step"),
-    "finish": ("runs", "end a run that is done, or route it back"),
-    "status": ("status", "list the runs in flight"),
-    "check": ("suite", "run the conformance suite; takes pytest's arguments"),
-    "serve": ("suite", "serve the reference over the implementation protocol"),
+    "install": "scaffold the ignore file and the documents that the repo lacks",
+    "next": "pick the next task",
+    "resume": "start or resume a run, and say where and why",
+    "record": "record one step, and say what comes next",
+    "finish": "end a run that is done, route it back, or set it aside",
+    "status": "list the runs in flight",
+    "confirm": "show what changed in the documents, and record their wording",
+    "stage": "write the agent cases as scratch repos and prompts",
+    "check": "run the conformance suite; takes pytest's arguments",
+    "serve": "serve the reference over the implementation protocol",
 }
 
 
@@ -46,9 +47,7 @@ def program() -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        options = _parse(arguments)
-        module = import_module(f"pytest_shipmanifest.commands.{_COMMANDS[options.command][0]}")
-        status: int = getattr(module, f"run_{options.command}")(options)
+        status = _run(arguments)
         sys.stdout.flush()
     except Refused as error:
         return output.refuse(str(error), as_json="--json" in arguments)
@@ -60,32 +59,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    listing = "\n".join(f"  {name:<9}{purpose}" for name, (_, purpose) in _COMMANDS.items())
+def _run(arguments: Sequence[str]) -> int:
+    listing = "\n".join(f"  {name:<9}{purpose}" for name, purpose in _COMMANDS.items())
     top = _parser("shipmanifest", f"commands:\n{listing}")
     top.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="one of those above")
     top.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS).required = False
     options = top.parse_args(arguments)
-    if options.command == "check":
-        return options
-    parser = _parser(f"shipmanifest {options.command}", _COMMANDS[options.command][1])
-    add = parser.add_argument
-    if options.command == "next":
-        add("--explain", action="store_true", help="say why each other ready task lost")
-    elif options.command == "resume":
-        add("task", nargs="?", metavar="TASK", help="default: the next in the queue")
-        add("--dry-run", action="store_true", help="write nothing")
-        add("--afresh", action="store_true", help="redo every step under today's workflow")
-    elif options.command == "record":
-        add("task", metavar="TASK")
-        add("step", type=int, metavar="STEP", help="1 to 31")
-        add("status", metavar="STATUS", help=", ".join(STEP_STATUSES))
-        add("--artefact", "--artifact", metavar="PATH", help="the file that the step produced")
-        add("--verdict", metavar="TEXT")
-    elif options.command == "finish":
-        add("task", metavar="TASK")
-        add("outcome", choices=("done", "route-back"))
-    return parser.parse_args(options.rest, options)
+    command = import_module(f"pytest_shipmanifest.commands.{options.command}")
+    if hasattr(command, "add_arguments"):  # one without it gets them unparsed, in `options.rest`
+        parser = _parser(f"shipmanifest {options.command}", _COMMANDS[options.command])
+        command.add_arguments(parser)
+        parser.parse_args(options.rest, options)
+    status: int = command.run(options)
+    return status
 
 
 def _parser(name: str, description: str) -> _Parser:

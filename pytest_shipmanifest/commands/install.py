@@ -1,6 +1,6 @@
 """`shipmanifest install`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import output
@@ -13,7 +13,11 @@ from pytest_shipmanifest.reference import scaffold
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
 
 
-def run_install(options: Namespace) -> int:
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none of its own."""
+
+
+def run(options: Namespace) -> int:
     root = root_of(options)
     found = layout.find(root, settings.load(root))
     if found.source == layout.DEFAULT_NAME and awaits_cyberos(root):

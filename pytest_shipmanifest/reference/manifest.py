@@ -6,7 +6,8 @@ from typing import Any
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.readers import quick_schema
 from pytest_shipmanifest.readers.schema import Fault
-from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, RESOLVED, STEPS
+from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, RESOLVED
+from pytest_shipmanifest.reference.shape import Shape
 
 Manifest = dict[str, Any]
 Step = dict[str, Any]
@@ -55,7 +56,7 @@ def resolved(manifest: Manifest) -> dict[int, Step]:
     return {int(step["index"]): step for step in steps if step["status"] in RESOLVED}
 
 
-def with_step(manifest: Manifest, step: Step) -> Manifest:
+def with_step(manifest: Manifest, step: Step, shape: Shape) -> Manifest:
     """Record a step. Later steps were built on what it replaces, so they become pending."""
     index, path = step["index"], step["artefact_path"]
     proven = resolved(manifest)
@@ -72,8 +73,8 @@ def with_step(manifest: Manifest, step: Step) -> Manifest:
     steps = {entry["index"]: entry for entry in manifest["steps"]}
     steps[index] = steps.get(index, {}) | step
     manifest = manifest | {"steps": [steps[number] for number in sorted(steps)]}
-    unresolved = set(STEPS) - resolved(manifest).keys()
-    return at_step(manifest, min(unresolved, default=STEPS[-1]))
+    unresolved = set(shape.steps) - resolved(manifest).keys()
+    return at_step(manifest, min(unresolved, default=shape.last))
 
 
 def at_step(manifest: Manifest, step: int, gate: str | None = None, now: str = "") -> Manifest:

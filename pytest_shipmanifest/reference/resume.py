@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 
 from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.readers import files, frontmatter
-from pytest_shipmanifest.reference.contract import GATE_AT, STEPS, TASK_STATUSES
+from pytest_shipmanifest.reference.contract import TASK_STATUSES
 from pytest_shipmanifest.reference.manifest import Manifest, resolved
+from pytest_shipmanifest.reference.shape import Shape
 from pytest_shipmanifest.reference.workflow import Workflow
 
 # From paths to the digest of each, or to why it has none.
@@ -73,9 +74,9 @@ def needs_human(task_id: str, why: str) -> Plan:
     return Plan("needs_human", None, None, None, f"resume {task_id}: needs_human: {why}")
 
 
-def from_the_top(task_id: str, why: str, skill: str) -> Plan:
-    line = f"resume {task_id}: {why}, starting at step 1/31 ({skill})"
-    return Plan("run", 1, None, None, line)
+def from_the_top(task_id: str, why: str, shape: Shape) -> Plan:
+    line = f"resume {task_id}: {why}, starting at {shape.describe(1)}"
+    return Plan("run", 1, None, shape.gate_name(1), line)
 
 
 def version_conflict(manifest: Manifest, workflow: Workflow) -> str | None:
@@ -87,17 +88,16 @@ def version_conflict(manifest: Manifest, workflow: Workflow) -> str | None:
 
 def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hasher) -> Plan:
     """Rulings R3 to R10 and G1 to G3, in their order of precedence."""
-    task_id = manifest["task_id"]
+    task_id, shape = manifest["task_id"], workflow.shape
     if conflict := version_conflict(manifest, workflow):
         return needs_human(task_id, conflict)
 
     def run_at(step: int, why: str, stale_from: int | None = None) -> Plan:
-        gate = GATE_AT[step].name if step in GATE_AT else None
         line = (
-            f"resume {task_id}: {why}, continuing at step {step}/31 ({workflow.skill(step)}). "
+            f"resume {task_id}: {why}, continuing at {shape.describe(step)}. "
             f"routed_back_count={int(manifest['routed_back_count'])}"
         )
-        return Plan("run", step, stale_from, gate, line)
+        return Plan("run", step, stale_from, shape.gate_name(step), line)
 
     if not task.matches(manifest["task_sha256"]):
         why = "the task file has changed, so every step is stale"
@@ -116,13 +116,15 @@ def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hashe
     def counts(index: int) -> bool:
         if index not in proven or index in stale:
             return False
-        if index in GATE_AT:
-            return task.status in GATE_AT[index].proven_by
-        return proven[index]["status"] == "done" or workflow.may_skip(index)
+        if gate := shape.gate_at(index):
+            return task.status in gate.proven_by
+        return proven[index]["status"] == "done" or shape.may_skip(index)
 
-    step = next((index for index in STEPS if not counts(index)), None)
+    step = next((index for index in shape.steps if not counts(index)), None)
     if step is None:
-        return Plan("complete", None, None, None, f"resume {task_id}: all 31 steps verified")
+        return Plan(
+            "complete", None, None, None, f"resume {task_id}: all {shape.last} steps verified"
+        )
     if step == first_stale:
         digest = digests[stale[step]]
         cause = digest.cause if isinstance(digest, Unreadable) else "its bytes have changed"

@@ -13,10 +13,10 @@ from pytest_shipmanifest.reference.contract import (
     IGNORE_FILE,
     MANIFEST_VERSION,
     STEP_STATUSES,
-    STEPS,
 )
 from pytest_shipmanifest.reference.manifest import Manifest
 from pytest_shipmanifest.reference.resume import Plan, TaskFile
+from pytest_shipmanifest.reference.shape import Shape
 
 
 class Damaged(Refused):
@@ -54,9 +54,10 @@ def load(root: str, task_id: str) -> Manifest | None:
 
 
 def load_workflow(root: str, path: str) -> workflow.Workflow:
-    """A workflow that has a version. Raises `Refused`."""
+    """A workflow that has a version and a sound chain. Raises `Refused`."""
     try:
         found = workflow.parse(files.read_text(os.path.join(root, path)))
+        _ = found.shape
     except files.Missing as error:
         raise Refused(f"{error.at(path)}; run `shipmanifest install`") from None
     except Unreadable as error:
@@ -105,7 +106,7 @@ class Run:
         except Refused as error:
             if manifest or damage:
                 return resume.needs_human(self.task_id, f"no version to compare with: {error}")
-            return resume.from_the_top(self.task_id, f"no manifest, and {error}", "unknown skill")
+            return resume.from_the_top(self.task_id, f"no manifest, and {error}", Shape())
         if manifest is None:
             return self._begin(damage, dry_run)
         task = self.task
@@ -120,7 +121,7 @@ class Run:
             kept = manifests.pending_from(kept, plan.invalid_from)
         pin = task.sha256 if plan.task_changed else kept["task_sha256"]
         kept = manifests.at_step(
-            kept | {"task_sha256": pin}, plan.step or STEPS[-1], plan.gate, _now()
+            kept | {"task_sha256": pin}, plan.step or current.shape.last, plan.gate, _now()
         )
         if kept != manifest or manifest.get("task_file", self.task_file) != self.task_file:
             self._save(kept)
@@ -137,8 +138,9 @@ class Run:
         artefact_path: str | None = None,
         verdict: str | None = None,
     ) -> Manifest:
-        if index not in STEPS:
-            raise Refused(f"there is no step {index}: steps are 1 to 31")
+        shape = self.workflow.shape
+        if index not in shape.steps:
+            raise Refused(f"there is no step {index}: steps are 1 to {shape.last}")
         if status not in STEP_STATUSES:
             raise Refused(unknown("step status", status, STEP_STATUSES))
         manifest = self._existing()
@@ -146,14 +148,14 @@ class Run:
             raise Refused(f"{conflict}; `shipmanifest resume {self.task_id}` says what to do")
         step = {
             "index": index,
-            "skill": skill or self.workflow.skill(index),
+            "skill": skill or shape.skill(index),
             "status": status,
             "artefact_path": artefact_path,
             "artefact_sha256": None if artefact_path is None else self._hash(artefact_path),
             "verdict": verdict,
             "completed_at": None if status == "pending" else _now(),
         }
-        return self._save(manifests.with_step(manifest, step))
+        return self._save(manifests.with_step(manifest, step, shape))
 
     def finish(self) -> None:
         status = self.task.status
@@ -179,7 +181,7 @@ class Run:
             if damage:
                 why += f" and was set aside as {store.set_aside(self.root, self.task_id)}"
             self._save(manifest)
-        return resume.from_the_top(self.task_id, why, self.workflow.skill(1))
+        return resume.from_the_top(self.task_id, why, self.workflow.shape)
 
     def _new(self) -> Manifest:
         version = str(self.workflow.version)

@@ -56,6 +56,12 @@ class Shape:
     def gate_at(self, step: int) -> Gate | None:
         return next((gate for gate in self.gates if step in gate.steps), None)
 
+    def gate_name(self, step: int) -> str | None:
+        return self._gate_names.get(step)
+
+    def describe(self, step: int) -> str:
+        return f"step {step}/{self.last} ({self.skill(step)})"
+
     def skill(self, step: int) -> str:
         return self.chain[step - 1].skill if self.chain and step in self.steps else f"step-{step}"
 

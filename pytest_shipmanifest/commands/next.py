@@ -1,6 +1,6 @@
 """`shipmanifest next`."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from pytest_shipmanifest.commands import output
@@ -10,7 +10,11 @@ from pytest_shipmanifest.reference.contract import READY, TASKS_FOLDER
 from pytest_shipmanifest.reference.queue import Queue
 
 
-def run_next(options: Namespace) -> int:
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--explain", action="store_true", help="say why each other ready task lost")
+
+
+def run(options: Namespace) -> int:
     queue = read_queue(root_of(options), everything=options.explain)
     pick = queue.pick()
     losers = dict(queue.losers()) if options.explain else {}
