@@ -15,9 +15,12 @@ _REPO_VARIABLES = frozenset(
         *("GRAFT_FILE", "SHALLOW_FILE"),
     )
 )
+# A path below a file can be neither read nor written. The null device would not do: git for
+# Windows refuses it as an ignore file, and `git config --global`, run by root, renames over it.
+_NO_FILE = os.path.join(os.path.abspath(__file__), "none")
 _SEALED_CONFIGURATION = {
-    "core.excludesFile": os.devnull,  # ~/.config/git/ignore applies even with no global config
-    "core.attributesFile": os.devnull,
+    "core.excludesFile": _NO_FILE,  # ~/.config/git/ignore applies even with no global config
+    "core.attributesFile": _NO_FILE,
     "init.defaultBranch": "main",
     "user.name": "shipmanifest",
     "user.email": "shipmanifest@example.invalid",
@@ -43,8 +46,7 @@ def sealed_environment() -> dict[str, str]:
     """An environment in which git sees nothing of the user's configuration."""
     sealed = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     sealed |= {
-        # Not the null device itself: `git config --global`, run by root, would rename over it.
-        "GIT_CONFIG_GLOBAL": os.path.join(os.devnull, "none"),
+        "GIT_CONFIG_GLOBAL": _NO_FILE,
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_TEMPLATE_DIR": "",
         "GIT_CONFIG_COUNT": str(len(_SEALED_CONFIGURATION)),

@@ -3,26 +3,22 @@
 import contextlib
 import os
 import queue
-import signal
 import subprocess
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import IO
 
-from pytest_shipmanifest.errors import Crashed
+from pytest_shipmanifest.harness.crashes import BadReply, Died
+from pytest_shipmanifest.harness.crashes import Hung as Hung
+from pytest_shipmanifest.harness.process_tree import ProcessTree, in_background
 from pytest_shipmanifest.readers.files import StrPath
 
 MAX_REPLY_BYTES = 2**20
 POSIX = os.name == "posix"
+KEPT_STDERR_BYTES = 2000
 
-_KEPT_STDERR_BYTES = 2000
 _CHUNK_BYTES = 2**16
-
-
-class Hung(Crashed):
-    """No answer came in time."""
 
 
 class Child:
@@ -34,25 +30,23 @@ class Child:
         file_size_limit: int | None = None,
     ) -> None:
         """Raises `OSError` if the command cannot be run."""
-        self._process = subprocess.Popen(
+        self._tree = ProcessTree(
             command,
-            cwd=folder,
-            env=environment,
-            bufsize=0,
+            folder,
+            environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            start_new_session=True,
             preexec_fn=None if file_size_limit is None else _size_limiter(file_size_limit),
         )
-        self._watchdog = _watchdog(self._process.pid) if POSIX else None
+        self._process = self._tree.process
         self._output: queue.Queue[bytes] = queue.Queue(maxsize=4)
         self._input: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._stopped = False
         self._stderr = b""
-        self._stderr_reader = _in_background(self._read_stderr, self._process.stderr)
-        _in_background(self._read_stdout, self._process.stdout)
-        _in_background(self._write_stdin, self._process.stdin)
+        self._stderr_reader = in_background(self._read_stderr, self._process.stderr)
+        in_background(self._read_stdout, self._process.stdout)
+        in_background(self._write_stdin, self._process.stdin)
 
     @property
     def is_ready(self) -> bool:
@@ -71,25 +65,14 @@ class Child:
             if chunk is None:
                 raise Hung(f"it gave no answer within {timeout:.3g} s")
             if not chunk:
-                raise Crashed(f"it {self._ending()} without answering")
+                raise Died(f"it {self._ending()} without answering")
             data += chunk
             if len(data) > MAX_REPLY_BYTES:
-                raise Crashed(f"it wrote more than {MAX_REPLY_BYTES // 2**20} MiB for one reply")
+                raise BadReply(f"it wrote more than {MAX_REPLY_BYTES // 2**20} MiB for one reply")
         line, _, rest = data.partition(b"\n")
         if rest.strip() and line.startswith(b"{"):
-            raise Crashed("it answered one request with more than one line")
+            raise BadReply("it answered one request with more than one line")
         return line
-
-    def wait(self, timeout: float) -> int:
-        """Close its input, drop its output, and return its exit status. Raises `Hung`."""
-        self._input.put(b"")
-        deadline = time.monotonic() + timeout
-        while self._next_chunk(deadline) and time.monotonic() < deadline:
-            pass
-        try:
-            return self._process.wait(max(0, deadline - time.monotonic()))
-        except subprocess.TimeoutExpired:
-            raise Hung(f"it did not finish within {timeout:.3g} s") from None
 
     def take_stderr(self) -> str:
         """The end of what it has written to standard error since the last call."""
@@ -103,13 +86,7 @@ class Child:
         if self._stopped:
             return
         self._stopped = True
-        if self._watchdog:
-            self._watchdog.kill()
-            self._watchdog.communicate()
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
+        self._tree.kill()
         self._input.put(b"")
         with contextlib.suppress(queue.Empty):
             self._output.get_nowait()  # frees a reader that a flood has blocked
@@ -141,7 +118,7 @@ class Child:
     def _read_stderr(self, stream: IO[bytes]) -> None:
         with stream:
             while chunk := stream.read(_CHUNK_BYTES):
-                self._stderr = (self._stderr + chunk)[-_KEPT_STDERR_BYTES:]
+                self._stderr = (self._stderr + chunk)[-KEPT_STDERR_BYTES:]
 
     def _write_stdin(self, stream: IO[bytes]) -> None:
         # In a thread of its own, because a child that does not read would block the writer.
@@ -151,24 +128,7 @@ class Child:
                     line = line[stream.write(line) :]
 
 
-def _in_background(work: Callable[[IO[bytes]], None], stream: IO[bytes] | None) -> threading.Thread:
-    thread = threading.Thread(target=work, args=(stream,), daemon=True)
-    thread.start()
-    return thread
-
-
 def _size_limiter(limit: int) -> Callable[[], None]:
     import resource
 
     return partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
-
-
-def _watchdog(group: int) -> "subprocess.Popen[bytes]":
-    """A shell that kills the group once our end of its pipe closes, as when we are killed."""
-    return subprocess.Popen(
-        ["/bin/sh", "-c", f"read _; kill -s KILL -- -{group}"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )

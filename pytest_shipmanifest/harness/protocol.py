@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from pytest_shipmanifest.errors import Crashed
+from pytest_shipmanifest.harness.crashes import BadReply
 from pytest_shipmanifest.readers import packaged, schema
 from pytest_shipmanifest.readers.schema import Fault
 
@@ -40,14 +40,14 @@ class Protocol:
         return schema.faults(value, self._schema_of[message], message)
 
     def parse_reply(self, op: str, line: bytes) -> Message:
-        """Raises `Crashed` if `line` is no reply to `op`."""
+        """Raises `BadReply` if `line` is no reply to `op`."""
         reply = parse(line)
         if reply is None:
             text = schema.shown(line[:200].decode(errors="replace").strip())
-            raise Crashed(f"it answered `{op}` with {text}, which is not a JSON object")
+            raise BadReply(f"it answered `{op}` with {text}, which is not a JSON object")
         declined = any(reply.get(kind) is not None for kind in DECLINES)
         if bad := _faults_of_line(self, "declined" if declined else f"{op}.reply", line):
-            raise Crashed(f"its reply to `{op}` breaks the protocol: {bad[0]}")
+            raise BadReply(f"its reply to `{op}` breaks the protocol: {bad[0]}")
         return reply
 
     @cached_property

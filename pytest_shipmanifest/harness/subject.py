@@ -1,8 +1,6 @@
 """An implementation as the kit sees it: started, asked, restarted and given up on."""
 
 import json
-import shlex
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -10,7 +8,8 @@ from typing import NamedTuple
 
 from pytest_shipmanifest.errors import Crashed, SetupError, unknown
 from pytest_shipmanifest.git.process import child_environment
-from pytest_shipmanifest.harness.child import Child, Hung
+from pytest_shipmanifest.harness.child import Child
+from pytest_shipmanifest.harness.crashes import BadReply, Hung
 from pytest_shipmanifest.harness.protocol import DECLINES, VERSION, Message, Protocol
 from pytest_shipmanifest.settings import Settings
 
@@ -31,15 +30,8 @@ class NotStarted(SetupError):
     pass
 
 
-class GivenUp(Crashed):
-    """The request was never sent."""
-
-
-def words(command_line: str) -> list[str]:
-    try:
-        return shlex.split(command_line, posix=sys.platform != "win32")
-    except ValueError as error:
-        raise SetupError(f"cannot read the command {command_line!r}: {error}") from None
+class GivenUp(Hung):
+    """The request was never sent, because its op keeps hanging."""
 
 
 class Subject:
@@ -132,7 +124,7 @@ class Subject:
         try:
             hello = self._receive(child, "hello", self._settings.startup_timeout)
             if "ops" not in hello or any(hello.get(kind) for kind in DECLINES):
-                raise Crashed(f"it answered `hello` with {json.dumps(hello)}")
+                raise BadReply(f"it answered `hello` with {json.dumps(hello)}")
         except Crashed as error:
             child.stop()
             lines = [line.strip() for line in child.take_stderr().splitlines() if line.strip()]

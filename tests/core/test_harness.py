@@ -12,6 +12,7 @@ import pytest
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import Crashed
+from pytest_shipmanifest.harness.crashes import BadReply, Died, Hung
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted, Subject
 from pytest_shipmanifest.profiles.launches import launches
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
@@ -81,7 +82,7 @@ def wait_until(condition):
 )
 def test_misbehaviour_costs_one_request(start, code, message):
     subject = start()
-    with pytest.raises(Crashed, match=message):
+    with pytest.raises(Died if "exit" in code or "kill" in code else BadReply, match=message):
         subject.ask("validate", {"manifest": code})
     assert subject.ask("validate", HEALTHY)["valid"] is True
 
@@ -98,7 +99,7 @@ def test_a_flood_of_standard_error_is_cut_to_its_end(start):
 def test_an_op_that_always_hangs_is_given_up_on_and_the_others_are_not(start):
     subject = start(timeout=0.3)
     for _ in range(3):
-        with pytest.raises(Crashed, match=r"no answer within 0\.3 s"):
+        with pytest.raises(Hung, match=r"no answer within 0\.3 s"):
             subject.ask("validate", {"manifest": "time.sleep(60)"})
     with pytest.raises(GivenUp):
         subject.ask("validate", HEALTHY)

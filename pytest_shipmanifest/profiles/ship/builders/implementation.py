@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import pytest
 
-from pytest_shipmanifest.errors import Crashed, Refused, unknown
+from pytest_shipmanifest.errors import Refused, unknown
+from pytest_shipmanifest.harness.crashes import Errored
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
 from pytest_shipmanifest.profiles.ship.builders.factory import Manifest
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
@@ -105,7 +106,7 @@ class Implementation:
             pytest.skip(f"{self.name} does not offer `{op}`")
         reply = self._subject.ask(op, request)
         if reply.get("crashed") is not None:
-            raise Crashed(f"{reply['crashed']}\n{self._subject.take_stderr()}".strip())
+            raise Errored(f"{reply['crashed']}\n{self._subject.take_stderr()}".strip())
         if reply.get("unsupported") is not None:
             pytest.skip(f"{self.name} leaves this to its caller: {reply['unsupported']}")
         if reply.get("refused") is not None:

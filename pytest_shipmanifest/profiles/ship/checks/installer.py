@@ -3,15 +3,19 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
-from pytest_shipmanifest.errors import Crashed, NotRun
+from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Finding, Level, Target
 from pytest_shipmanifest.git.process import sealed_environment
 from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import packaged_cases
-from pytest_shipmanifest.harness.child import Child, Hung
+from pytest_shipmanifest.harness.child import KEPT_STDERR_BYTES
+from pytest_shipmanifest.harness.command_line import words
+from pytest_shipmanifest.harness.crashes import Errored
+from pytest_shipmanifest.harness.one_shot import run_to_end
 from pytest_shipmanifest.harness.protocol import Message
-from pytest_shipmanifest.harness.subject import NotStarted, words
+from pytest_shipmanifest.harness.subject import NotStarted
 from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
 
 
@@ -23,7 +27,7 @@ class _Installer:
     def __init__(self, target: Target, home: str) -> None:
         self._target = target
         self._home = home
-        self._stderr = ""
+        self._output = ""
 
     def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
         typed = words(self._target.settings.installer or "")
@@ -31,25 +35,21 @@ class _Installer:
         inherited = {k: v for k, v in sealed_environment().items() if not k.startswith("XDG_")}
         own = {"HOME": self._home, "USERPROFILE": self._home, "PWD": request["root"]}
         own["GIT_CONFIG_GLOBAL"] = os.path.join(self._home, ".gitconfig")
+        environment = inherited | own | {"PYTHONDONTWRITEBYTECODE": "1"}
+        timeout, log = self._target.settings.installer_timeout, Path(f"{self._home}.log")
         try:
-            child = Child(
-                command, request["root"], inherited | own | {"PYTHONDONTWRITEBYTECODE": "1"}
-            )
+            status = run_to_end(command, request["root"], environment, timeout=timeout, output=log)
         except OSError as error:
             raise NotStarted(f"the installer cannot be run: {error}") from None
-        try:
-            status = child.wait(self._target.settings.installer_timeout)
-        except Hung as error:
-            raise NotStarted(f"the installer hangs: {error}") from None
-        finally:
-            child.stop()
-            self._stderr = child.take_stderr()
+        self._output = log.read_bytes()[-KEPT_STDERR_BYTES:].decode(errors="replace").strip()
+        if status is None:
+            raise NotStarted(f"the installer hangs: it did not finish within {timeout:.3g} s")
         if status:
-            raise Crashed(f"the installer exited with status {status}")
+            raise Errored(f"the installer exited with status {status}")
         return {}
 
     def take_stderr(self) -> str:
-        text, self._stderr = self._stderr, ""
+        text, self._output = self._output, ""
         return text
 
     def _resolved(self, word: str, scratch: str) -> str:
