@@ -34,8 +34,7 @@ class ProcessTree:
         With `follow_daemons`, Linux also kills what leaves the group. That costs a Python start.
         """
         program = _find_program(command[0], folder, environment)
-        start: Callable[..., subprocess.Popen[bytes]]
-        start = partial(subprocess.Popen, cwd=folder, env=environment, bufsize=0, **options)
+        start = partial(subprocess.Popen[bytes], cwd=folder, env=environment, bufsize=0, **options)
         if sys.platform == "win32":
             from pytest_shipmanifest.harness import windows_job
 
