@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -34,18 +33,24 @@ class ProcessTree:
         With `follow_daemons`, Linux also kills what leaves the group. That costs a Python start.
         """
         program = _find_program(command[0], folder, environment)
-        start = partial(subprocess.Popen[bytes], cwd=folder, env=environment, bufsize=0, **options)
+        options |= {"cwd": folder, "env": environment, "bufsize": 0}
+        self.process: subprocess.Popen[bytes]
         if sys.platform == "win32":
             from pytest_shipmanifest.harness import windows_job
 
             line = _windows_line([program, *command[1:]])
-            self.process = start(line, creationflags=windows_job.CREATE_SUSPENDED)
+            self.process = subprocess.Popen(
+                line, creationflags=windows_job.CREATE_SUSPENDED, **options
+            )
             self._kill = windows_job.adopt_and_resume(self.process)
         elif follow_daemons and sys.platform == "linux":
-            self.process = start([*_REAPER, program, *command], start_new_session=True)
+            reaped = [*_REAPER, program, *command]
+            self.process = subprocess.Popen(reaped, start_new_session=True, **options)
             self._kill = _group_killer(self.process.pid, signal.SIGTERM)
         else:
-            self.process = start(command, executable=program, start_new_session=True)
+            self.process = subprocess.Popen(
+                command, executable=program, start_new_session=True, **options
+            )
             self._kill = _group_killer(self.process.pid, signal.SIGKILL)
 
     def kill(self) -> None:
