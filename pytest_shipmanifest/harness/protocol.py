@@ -46,7 +46,9 @@ class Protocol:
             text = schema.shown(line[:200].decode(errors="replace").strip())
             raise BadReply(f"it answered `{op}` with {text}, which is not a JSON object")
         declined = any(reply.get(kind) is not None for kind in DECLINES)
-        if bad := _faults_of_line(self, "declined" if declined else f"{op}.reply", line):
+        messages = ["declined"] if declined else [f"{op}.reply"]
+        messages += ["answered"] * ("unsupported_fields" in reply)
+        if bad := [fault for each in messages for fault in _faults_of_line(self, each, line)]:
             raise BadReply(f"its reply to `{op}` breaks the protocol: {bad[0]}")
         return reply
 

@@ -14,8 +14,10 @@ from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import Crashed
 from pytest_shipmanifest.harness.crashes import BadReply, Died, Hung
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted, Subject
+from pytest_shipmanifest.profiles import PACKAGES
 from pytest_shipmanifest.profiles.launches import launches
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
+from pytest_shipmanifest.readers import packaged
 from tests.support import run, run_suite, write
 
 # Each request names what the program should do with it.
@@ -76,6 +78,7 @@ def wait_until(condition):
         ("print('[' * 100000)", "not a JSON object"),
         ("print('{}')", "valid: is missing"),
         ("""print('{"valid": "yes"}')""", "must be of type boolean"),
+        ("""print('{"valid": true, "unsupported_fields": "x"}')""", "unsupported_fields: must be"),
         ("""print('{"refused": true}')""", "refused: must be"),
         ("""os.write(1, b'{"valid": true}\\n' * 2)""", "more than one line"),
     ],
@@ -85,6 +88,16 @@ def test_misbehaviour_costs_one_request(start, code, message):
     with pytest.raises(Died if "exit" in code or "kill" in code else BadReply, match=message):
         subject.ask("validate", {"manifest": code})
     assert subject.ask("validate", HEALTHY)["valid"] is True
+
+
+@pytest.mark.parametrize("package", PACKAGES.values())
+def test_a_reply_may_leave_out_any_field_that_may_be_null(package):
+    for name, rule in packaged.schema(f"{package}-protocol")["$defs"].items():
+        required = rule.get("required", []) if name.endswith(".reply") else []
+        refused = {
+            fault.path[0] for fault in PROTOCOL.faults(name, dict.fromkeys(required)) if required
+        }
+        assert refused == set(required), name
 
 
 def test_a_flood_of_standard_error_is_cut_to_its_end(start):

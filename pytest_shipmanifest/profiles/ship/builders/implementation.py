@@ -85,7 +85,7 @@ class Implementation:
     def select(self, repo: FakeRepo) -> Pick:
         """The task that it picks."""
         reply = self.ask("select", root=_root(repo))
-        return Pick(reply["task_id"], reply.get("line"))
+        return Pick(reply.get("task_id"), reply.get("line"))
 
     def finish(self, task: FakeTask | Manifest, outcome: Literal["done", "route_back"]) -> None:
         """Have it end the run, or route it back."""

@@ -8,6 +8,9 @@ _ADAPTERS = {
     "modules/cuo/cuo/ship_manifest.py": "python_helpers",
     "tools/install/docs-tools/ship-manifest.mjs": "node_tool",
     ".cyberos/docs-tools/ship-manifest.mjs": "node_tool",
+    "tools/install/docs-tools/batch-select.mjs": "batch_select",
+    ".cyberos/docs-tools/batch-select.mjs": "batch_select",
+    "modules/cuo/cuo/core/backlog_reader.py": "backlog_reader",
 }
 
 
