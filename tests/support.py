@@ -130,16 +130,18 @@ class InProcess:
 
 
 @cache
-def variants(profile="ship"):
-    cases = packaged_cases(profile_named(profile).package)
+def variants(profile="ship", runner=None):
+    runner = runner or profile_named(profile).runner()
+    cases = packaged_cases(profile_named(profile).package, runner.variables)
     return [variant for case in cases for variant in case.variants()]
 
 
-def failures(ops, profile="ship", cases=None):
+def failures(ops, profile="ship", cases=None, runner=None):
     """Lazily, each case that the implementation fails, with its outcome."""
-    runner, scratch, subject = profile_named(profile).runner(), Scratch(), InProcess(ops)
+    cases = variants(profile, runner) if cases is None else cases
+    runner, scratch, subject = runner or profile_named(profile).runner(), Scratch(), InProcess(ops)
     with closing(scratch):
-        for case in variants(profile) if cases is None else cases:
+        for case in cases:
             outcome = player.play(case, subject, runner, scratch.next_folder())
             scratch.discard_last()
             assert outcome.can_be_baselined, outcome.message

@@ -1,21 +1,18 @@
 """Cases: scenarios and their expected answers, as data."""
 
 import itertools
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pytest_shipmanifest.errors import SetupError, Unreadable, place, unknown
+from pytest_shipmanifest.errors import SetupError, Unreadable, place
 from pytest_shipmanifest.findings import Level
+from pytest_shipmanifest.harness.variables import DoesNotApply, Variables, choices, filled, require
 from pytest_shipmanifest.readers import files, packaged, schema, yamltext, yamlwriter
 
 Move = tuple[str, dict[str, Any]]
-
-_VARIABLE = re.compile(r"\$\{(\w+)(?:\.(\w+))?([-+]\d+)?\}|\$(\w+)(?:\.(\w+))?([-+]\d+)?")
-_RANGE = re.compile(r"(\d{1,3})\.\.(\d{1,3})")
 
 
 @dataclass(frozen=True)
@@ -29,36 +26,50 @@ class Case:
     play: list[dict[str, Any]] = field(default_factory=list)
     for_each: dict[str, Any] = field(default_factory=dict)
     source: str = ""
+    when: str = ""
+    variables: Variables = field(default_factory=dict, repr=False)  # the profile's
+    lacks: str = ""  # of a variant that does not apply: what it needs
 
     @cached_property
     def moves(self) -> list[Move]:
-        return list(_moves(self.play))
+        """Only in a variant are the sweeps written out."""
+        return [(verb, arguments or {}) for move in self.play for verb, arguments in move.items()]
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         """The id of each variant."""
         return [variant_id for variant_id, _ in self._bindings()]
 
     def variants(self) -> Iterator["Case"]:
-        """This case once for each combination of its `for_each` values."""
-        if not self.for_each:
-            yield self
-            return
-        for variant_id, values in self._bindings():
-            given, play = _filled(self.given, values), _filled(self.play, values)
-            yield replace(self, id=variant_id, given=given, play=play, for_each={})
+        """This case once for each combination of its `for_each` values, with no variable left."""
+        strict = bool(self.for_each)  # elsewhere, `$word` may well be meant as text
+        for variant_id, row in self._bindings():
+            parts: dict[str, Any]
+            try:
+                values = {**self.variables, **filled(row, self.variables, strict=False)}
+                if self.when:
+                    require(self.when, values)
+                given = filled(self.given, values, strict=strict)
+                parts = {"given": given, "play": list(_written_out(self.play, values, strict))}
+            except DoesNotApply as need:
+                parts = {"given": {}, "play": [], "lacks": str(need)}
+            yield replace(self, id=variant_id, for_each={}, when="", variables={}, **parts)
 
     def _bindings(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        for row in itertools.product(*map(_choices, self.for_each.values())):
+        try:
+            columns = [choices(listed, self.variables) for listed in self.for_each.values()]
+        except DoesNotApply as need:
+            raise ValueError(f"`for_each` needs {need}; give each value a label") from None
+        for row in itertools.product(*columns):
             label = "-".join(label for label, _ in row)
             values = dict(zip(self.for_each, (value for _, value in row), strict=True))
             yield f"{self.id}/{label}" if label else self.id, values
 
 
-def packaged_cases(package: str) -> list[Case]:
+def packaged_cases(package: str, variables: Mapping[str, Any] = {}) -> list[Case]:
     folder = Path(packaged.FOLDER, "cases", package)
     return [
-        Case(**entry, source=f"{package}/{path.name}")
+        Case(**entry, source=f"{package}/{path.name}", variables=variables)
         for path in sorted(folder.glob("*.yaml"))
         for entry in yamltext.load(files.read_text(path), typed=True)
     ]
@@ -101,48 +112,15 @@ def as_yaml(case: Case) -> str:
     return "- " + "\n  ".join(lines)
 
 
-def _moves(play: list[dict[str, Any]]) -> Iterator[Move]:
-    for move in play:
-        for verb, arguments in move.items():
-            if verb != "sweep":
-                yield verb, arguments or {}
-                continue
-            if set(arguments or ()) != {"steps", "play"}:
-                raise ValueError("`sweep` takes `steps` and `play`")
-            for _, step in _choices(arguments["steps"]):
-                yield from _moves(_filled(arguments["play"], {"step": step}))
-
-
-def _choices(values: Any) -> list[tuple[str, Any]]:
-    if isinstance(values, dict):
-        return list(values.items())
-    if isinstance(values, str) and (span := _RANGE.fullmatch(values)):
-        first, last = map(int, span.groups())
-        values = [*range(first, last, 1 if first < last else -1), last]
-    if not isinstance(values, list):
-        raise ValueError(f"for_each takes a list, a mapping or a range like 1..31, not {values!r}")
-    return [(str(value), value) for value in values]
-
-
-def _filled(template: Any, values: dict[str, Any]) -> Any:
-    if isinstance(template, dict) and "sweep" in template:
-        return template  # its `$step` is its own
-    if isinstance(template, dict):
-        return {str(_filled(k, values)): _filled(v, values) for k, v in template.items()}
-    if isinstance(template, list):
-        return [_filled(item, values) for item in template]
-    if not isinstance(template, str) or "$" not in template:
-        return template
-    if whole := _VARIABLE.fullmatch(template):
-        return _value(whole, values)
-    return _VARIABLE.sub(lambda found: str(_value(found, values)), template)
-
-
-def _value(variable: re.Match[str], values: dict[str, Any]) -> Any:
-    name, part, offset = variable.groups()[:3] if variable[1] else variable.groups()[3:]
-    for key in filter(None, (name, part)):
-        if not isinstance(values, dict) or key not in values:
-            raise ValueError(unknown("variable", key, values if isinstance(values, dict) else ()))
-        values = values[key]
-    value: Any = values
-    return value + int(offset) if offset else value
+def _written_out(play: Any, values: Variables, strict: bool) -> Iterator[dict[str, Any]]:
+    if not isinstance(play, list) or not all(isinstance(move, dict) for move in play):
+        raise ValueError("`play` takes a list of moves, such as [resume: {}]")
+    for verb, arguments in (pair for move in play for pair in move.items()):
+        if verb != "sweep":
+            yield filled({verb: arguments}, values, strict=strict)
+            continue
+        if set(arguments or ()) != {"steps", "play"}:
+            raise ValueError("`sweep` takes `steps` and `play`")
+        for _, step in choices(arguments["steps"], values):
+            inner = {**values, "step": filled(step, values, strict=False)}
+            yield from _written_out(arguments["play"], inner, strict=True)

@@ -20,15 +20,23 @@ def alternatives(expect: Any) -> list[dict[str, Any]]:
     return options
 
 
-def require(reply: dict[str, Any], expect: Any) -> None:
-    """A refusal meets only an alternative that has `refused: true`."""
+def require(reply: dict[str, Any], expect: Any) -> list[str]:
+    """Raise `Mismatch`, or return the expected fields that the reply leaves to its caller.
+
+    A refusal meets only an alternative that has `refused: true`.
+    """
     options = alternatives(expect)
     refusal = reply.get("refused")
+    unsupported = reply.get("unsupported_fields") or ()
+    unjudged = []
     for option in options:
         if option.get("refused", False) != (refusal is not None):
             continue
-        if all(meets(reply.get(name), want) for name, want in option.items() if name != "refused"):
-            return
+        judged = option.keys() - {"refused", *unsupported}
+        if all(meets(reply.get(name), option[name]) for name in judged):
+            unjudged.append([name for name in option if name in unsupported])
+    if unjudged:
+        return min(unjudged, key=len)
     asked = dict.fromkeys(name for option in options for name in option if name != "refused")
     got = describe({name: reply.get(name) for name in asked}) if asked else "no refusal"
     expected = ", or ".join(describe(option) or "no refusal" for option in options)

@@ -7,13 +7,15 @@ import typing
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from pytest_shipmanifest.errors import Crashed, NotRun, unknown
+from pytest_shipmanifest.errors import Crashed, NotRun, SetupError, unknown
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.crashes import Crash, Errored
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.scratch import remove
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
+from pytest_shipmanifest.harness.variables import DoesNotApply, Variables
 
 
 class Responder(typing.Protocol):
@@ -31,6 +33,8 @@ class Outcome(NamedTuple):
     details: tuple[tuple[str, str], ...] = ()
     moves_played: int = 0
     can_be_baselined: bool = True  # False where the fault is in the set-up, not in an answer
+    required: bool = True  # False for a case that does not apply
+    advice: str = ""  # how to fix a crash of this kind
 
 
 class CaseRunner:
@@ -42,10 +46,12 @@ class CaseRunner:
 
     MOVES: ClassVar[frozenset[str]] = frozenset()
     OPS: ClassVar[frozenset[str]] = frozenset()  # ops that have a method too
+    variables: ClassVar[Variables] = {}  # that any case may use
 
     def __init__(self, subject: Responder, root: str) -> None:
         self.subject = subject
         self.root = root
+        self.unjudged: set[str] = set()  # expected fields that a reply left to its caller
 
     def given(self) -> None:
         """Build the scratch repo. A subclass takes the fields of the case's `given` as keywords."""
@@ -57,13 +63,16 @@ class CaseRunner:
         else:
             request = {name: value for name, value in arguments.items() if name != "expect"}
             reply = self.ask(verb, {"root": self.root} | request)
-            expectation.require(reply, arguments.get("expect"))
+            self.judge(reply, arguments.get("expect"))
+
+    def judge(self, reply: Message, expect: Any) -> None:
+        self.unjudged.update(expectation.require(reply, expect))
 
     def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
         """A reply or a refusal. Anything else is raised."""
         reply = self.subject.ask(op, request, file_size_limit)
         if reply.get("crashed") is not None:
-            raise Crashed(f"`{op}` crashed: {reply['crashed']}")
+            raise Errored(f"`{op}` crashed: {reply['crashed']}")
         if reply.get("unsupported") is not None:
             raise NotRun(f"it leaves this to its caller: {reply['unsupported']}")
         return reply
@@ -73,8 +82,16 @@ class CaseRunner:
         return {verb for verb, _ in case.moves} - cls.MOVES
 
     @classmethod
+    def require_fit(cls, case: Case) -> None:
+        """Raise `DoesNotApply` if the target cannot hold this variant."""
+        if case.lacks:
+            raise DoesNotApply(case.lacks)
+
+    @classmethod
     def validate_case(cls, case: Case, protocol: Protocol) -> None:
         """Raise `ValueError` for a misspelt name: a case that has one could pass unjudged."""
+        if case.lacks:
+            return
         _require_keywords("given", case.given, cls.given)
         for verb, arguments in case.moves:
             if verb in cls.MOVES | cls.OPS:
@@ -92,6 +109,11 @@ class CaseRunner:
 
 def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: str) -> Outcome:
     """`root` must not exist yet. It is kept only if the case fails there."""
+    try:
+        runner_type.require_fit(case)
+    except DoesNotApply as need:
+        message = f"it does not apply to this workflow: it needs {need}"
+        return Outcome("not-run", message, required=False)
     if missing := runner_type.ops_needed(case) - subject.ops:
         return Outcome("not-run", f"it does not offer the op: {min(missing)}")
     subject.take_stderr()
@@ -104,6 +126,9 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
             played += 1
             runner.perform(verb, arguments)
         outcome = Outcome("passed")
+        if fields := ", ".join(f"`{name}`" for name in sorted(runner.unjudged)):
+            message = f"it leaves this to its caller: {fields}; all else holds"
+            outcome = Outcome("not-run", message)
     except NotRun as reason:
         outcome = Outcome("not-run", str(reason))
     except Mismatch as mismatch:
@@ -112,8 +137,12 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
     except (GivenUp, NotStarted) as error:
         outcome = Outcome("crashed", str(error), can_be_baselined=False)
     except Crashed as error:
-        outcome = Outcome("crashed", str(error))
+        advice = error.advice if isinstance(error, Crash) else Errored.advice
+        outcome = Outcome("crashed", str(error), advice=advice)
         evidence = [("got", str(error))]
+    except SetupError:
+        remove(root)
+        raise
     except Exception as error:
         message = f"the case ({case.source}) cannot be played: {error}"
         outcome = Outcome("crashed", message, can_be_baselined=False)

@@ -6,9 +6,10 @@ from importlib import import_module
 
 from pytest_shipmanifest.errors import SetupError, unknown
 from pytest_shipmanifest.findings import Criterion, Target
-from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.cases import Case, packaged_cases
 from pytest_shipmanifest.harness.player import CaseRunner, Outcome
 from pytest_shipmanifest.harness.subject import Launch
+from pytest_shipmanifest.harness.variables import Variables
 from pytest_shipmanifest.profiles import PACKAGES
 
 Trial = Callable[[Case], Outcome]
@@ -18,12 +19,12 @@ Trial = Callable[[Case], Outcome]
 class Exploration:
     """Generated scenarios.
 
-    `search(count, seed, ops offered, trial)` maps the id of each rule that it put to the test
-    to the shortest case that breaks it, or to None.
+    `search(count, seed, ops offered, trial, the runner's variables)` maps the id of each rule that
+    it put to the test to the shortest case that breaks it, or to None.
     """
 
     rules: Sequence[Case]  # without moves
-    search: Callable[[int, int, frozenset[str], Trial], Mapping[str, Case | None]]
+    search: Callable[[int, int, frozenset[str], Trial, Variables], Mapping[str, Case | None]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,14 @@ class Profile:
     validate_settings: Callable[[Target], None] = lambda target: (
         None
     )  # raises SetupError for its own settings
+    fitted_runner: Callable[[Target], type[CaseRunner]] | None = None
+
+    def runner_for(self, target: Target) -> type[CaseRunner]:
+        """The runner, with the scratch repos and variables that fit this target."""
+        return self.fitted_runner(target) if self.fitted_runner else self.runner()
+
+    def cases(self, target: Target) -> list[Case]:
+        return packaged_cases(self.package, self.runner_for(target).variables)
 
     @property
     def package(self) -> str:

@@ -12,9 +12,10 @@ from itertools import count, groupby
 from pathlib import Path
 
 from pytest_shipmanifest import settings
+from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.git.process import child_environment
 from pytest_shipmanifest.harness import player
-from pytest_shipmanifest.harness.cases import Case, packaged_cases
+from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.child import Child
 from pytest_shipmanifest.harness.player import Outcome
 from pytest_shipmanifest.harness.scratch import remove
@@ -61,11 +62,12 @@ class BackgroundRunner:
 
 
 def _play_backwards(folder: Path, launches: list[Launch], profiles: list[str]) -> None:
-    subjects = [Subject(launch, Path.cwd(), settings.load("."), PROTOCOL) for launch in launches]
+    target = Target(Path.cwd(), settings.load("."))
+    subjects = [Subject(launch, target.root, target.settings, PROTOCOL) for launch in launches]
     turns = [
-        (subject, profile.runner(), case)
+        (subject, profile.runner_for(target), case)
         for profile in map(profile_named, profiles)
-        for _, of_one_file in groupby(packaged_cases(profile.package), lambda case: case.source)
+        for _, of_one_file in groupby(profile.cases(target), lambda case: case.source)
         for cases in [list(of_one_file)]
         for subject in subjects
         for case in cases

@@ -17,8 +17,6 @@ from pytest_shipmanifest.suite.setup import Setup
 
 Yield = Iterator[Result | Notice]
 
-_AGAINST_CRASHES = "answer or refuse on one line of JSON, and print all else to standard error"
-
 
 @dataclass(frozen=True, eq=False)
 class Job:
@@ -59,11 +57,12 @@ class CriterionJobs:
 
     def played(self, case: Case, subject: Subject, *flags: str, family: str = "") -> Result:
         outcome = play(self.setup, self.profile, case, subject)
-        result = self._result(case, subject.name, outcome.kind, message=outcome.message)
+        result = self._result(
+            case, subject.name, outcome.kind, message=outcome.message, required=outcome.required
+        )
         if not result.faulty:
             return result
-        crashed = outcome.kind == "crashed"
-        advice = _AGAINST_CRASHES if crashed else self.profile.advice.get(case.ruling, "")
+        advice = outcome.advice or self.profile.advice.get(case.ruling, "")
         return replace(
             result,
             details=outcome.details,
@@ -143,7 +142,8 @@ class CriterionJobs:
 
 def play(setup: Setup, profile: Profile, case: Case, subject: Subject) -> player.Outcome:
     played = setup.background and setup.background.outcome(subject.launch, case)
-    return played or player.play(case, subject, profile.runner(), setup.scratch.next_folder())
+    runner = profile.runner_for(setup.target)
+    return played or player.play(case, subject, runner, setup.scratch.next_folder())
 
 
 def exploring(
@@ -158,8 +158,9 @@ def exploring(
             setup.scratch.discard_last()
             return outcome
 
-        option = setup.option
-        found = exploration.search(option.ship_explore, option.ship_seed, subject.ops, trial)
+        count, seed = setup.option.ship_explore, setup.option.ship_seed
+        variables = profile.runner_for(setup.target).variables
+        found = exploration.search(count, seed, subject.ops, trial, variables)
         for rule, jobs in zip(exploration.rules, owners, strict=True):
             yield jobs.explored(rule, found.get(rule.id), rule.id in found, subject)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
 
@@ -9,7 +10,7 @@ import pytest
 
 from pytest_shipmanifest.errors import SetupError, unknown
 from pytest_shipmanifest.findings import CHANGE, Criterion
-from pytest_shipmanifest.harness.cases import Case, packaged_cases, read_folder
+from pytest_shipmanifest.harness.cases import Case, read_folder
 from pytest_shipmanifest.profiles import PACKAGES
 from pytest_shipmanifest.profiles.api import Profile, profile_named
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
@@ -68,12 +69,17 @@ class Plan:
                 yield exploring(exploration, owners, subject, f"{profile.name}/explore")
 
     def _cases_of(self, profile: Profile) -> list[Case]:
-        own = [case for case in self._own_cases if _belongs(case, profile)]
-        cases = packaged_cases(profile.package) + own
+        runner = profile.runner_for(self.setup.target)
+        own = [
+            replace(case, variables=runner.variables)
+            for case in self._own_cases
+            if _belongs(case, profile)
+        ]
+        cases = profile.cases(self.setup.target) + own
         for case in own:
             try:
                 for variant in case.variants():
-                    profile.runner().validate_case(variant, PROTOCOL)
+                    runner.validate_case(variant, PROTOCOL)
             except (ValueError, TypeError) as error:
                 raise SetupError(f"{case.source}: {case.id}: {error}") from None
         uses = Counter(_ids(profile, cases)) if own else {}

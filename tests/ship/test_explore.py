@@ -15,16 +15,16 @@ from pytest_shipmanifest.reference.store import manifest_path
 from tests.support import InProcess, run_suite, snapshot, write
 
 
-def explore(ops, count, seed=0):
+def explore(ops, count, seed=0, runner=ShipCaseRunner):
     scratch, subject, played = Scratch(), InProcess(ops), []
 
     def trial(case):
         played.append((case.given, case.play))
-        outcome = player.play(case, subject, ShipCaseRunner, scratch.next_folder())
+        outcome = player.play(case, subject, runner, scratch.next_folder())
         scratch.discard_last()
         return outcome
 
-    found = EXPLORATION.search(count, seed, subject.ops, trial)
+    found = EXPLORATION.search(count, seed, subject.ops, trial, runner.variables)
     scratch.close()
     return found, played
 

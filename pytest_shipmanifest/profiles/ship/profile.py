@@ -1,5 +1,8 @@
 """How the runner finds and plays the ship profile."""
 
+from functools import cache
+
+from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.profiles.api import Exploration, Profile
@@ -8,6 +11,8 @@ from pytest_shipmanifest.profiles.ship.cases.advice import ADVICE
 from pytest_shipmanifest.profiles.ship.cyberos.detection import detect
 from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
 from pytest_shipmanifest.profiles.ship.layout import LAYOUTS
+from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.contract import STATE_FOLDER
 
 
@@ -29,6 +34,17 @@ def _runner() -> type[CaseRunner]:
     return ShipCaseRunner
 
 
+@cache
+def _fitted_runner(target: Target) -> type[CaseRunner]:
+    from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
+
+    try:
+        document = files.read_text(target.root / layout.of(target).documents.workflow)
+        return ShipCaseRunner.for_shape(workflow.parse(document).shape)
+    except Unreadable:
+        return ShipCaseRunner  # the repo's checks report it
+
+
 def _exploration() -> Exploration:
     from pytest_shipmanifest.profiles.ship.explore.search import EXPLORATION
 
@@ -42,5 +58,13 @@ def _validate_settings(target: Target) -> None:
 
 
 PROFILE = Profile(
-    "ship", _is_detected, _runner, detect, _header, _exploration, ADVICE, _validate_settings
+    "ship",
+    _is_detected,
+    _runner,
+    detect,
+    _header,
+    _exploration,
+    ADVICE,
+    _validate_settings,
+    _fitted_runner,
 )

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,12 @@ from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.readers import dotted
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference import store
-from pytest_shipmanifest.reference.contract import GATE_AT, GATES, STATE_FOLDER, STEPS
+from pytest_shipmanifest.reference.contract import STATE_FOLDER
+from pytest_shipmanifest.reference.shape import Gate, Shape
 
 DEFAULT_TASK = "TASK-DEMO-001"
 MOMENT = "2026-03-01T09:30:00+00:00"
 
-# The status that the workflow has given a task once this step is done.
-_STATUS_AFTER = (
-    *((30, "done"), (21, "testing"), (19, "ready_to_test")),
-    *((15, "reviewing"), (13, "ready_to_review"), (0, "implementing")),
-)
-_GATE_STEPS = {gate.name: gate.steps[0] for gate in GATES} | {step: step for step in GATE_AT}
 _ABSENT: Any = object()
 
 
@@ -87,33 +83,35 @@ class ManifestFactory:
         one that the workflow gives it by then. `artefacts` names a step's file, or gives it none.
         Any other keyword replaces that field of the manifest.
         """
-        skipped = _steps("skipped", skipped)
-        artefacts = _artefact_paths(artefacts)
+        workflow = self.repo._workflow()
+        shape = workflow.shape
+        skipped = _steps("skipped", skipped, shape)
+        artefacts = _artefact_paths(artefacts, shape)
         require_number("routed_back", routed_back, 0)
-        done_through, gate_step = _progress(done_through, parked_at, failed_at)
+        done_through, gate = _progress(done_through, parked_at, failed_at, shape)
         statuses = dict.fromkeys(range(1, done_through + 1), "done")
         statuses |= dict.fromkeys(skipped, "skipped-conditional")
         if failed_at:
             statuses[failed_at] = "failed"
-        unresolved = (i for i in STEPS if statuses.get(i, "failed") == "failed")
-        current = next(unresolved, STEPS[-1] + 1)
+        unresolved = (i for i in shape.steps if statuses.get(i, "failed") == "failed")
+        current = next(unresolved, shape.last + 1)
 
-        task = self._task(task_id, status, current - 1)
+        task = self._task(task_id, status or status_after(current - 1, shape))
         digest = hashlib.sha256(task.path.read_bytes()).hexdigest()
-        chain = self.repo._workflow()
-        manifest = Manifest(manifests.new(task.id, task.file, digest, str(chain.version), MOMENT))
+        version = str(workflow.version)
+        manifest = Manifest(manifests.new(task.id, task.file, digest, version, MOMENT))
         manifest.task = task
         if not self._with_task_file:
             del manifest["task_file"]
         if strays := fields.keys() - manifest.keys():
             raise ValueError(unknown("argument", min(strays), [*manifest, *_ARGUMENTS]))
-        manifest |= {"current_step": min(current, STEPS[-1]), "routed_back_count": routed_back}
+        manifest |= {"current_step": min(current, shape.last), "routed_back_count": routed_back}
         manifest["steps"] = [
-            self._entry(task, index, chain.skill(index), statuses[index], artefacts)
+            self._entry(task, index, shape.skill(index), statuses[index], artefacts)
             for index in sorted(statuses)
         ]
-        if gate_step:
-            manifest["hitl"] = {"gate": GATE_AT[gate_step].name, "requested_at": MOMENT}
+        if gate:
+            manifest["hitl"] = {"gate": gate.name, "requested_at": MOMENT}
         manifest |= fields
         if fields and (faults := manifests.validate(manifest)):
             raise ValueError(f"{faults[0]}; `invalid` makes a manifest that is wrong on purpose")
@@ -125,7 +123,7 @@ class ManifestFactory:
 
         The other arguments are the factory's. Raises `ValueError` if the result is valid.
         """
-        manifest = self(**arguments or {"done_through": 10})
+        manifest = self(**arguments or {"done_through": min(10, self.repo.shape.last)})
         if value is _ABSENT:
             manifest.forge(drop=[field])
         else:
@@ -134,8 +132,7 @@ class ManifestFactory:
             raise ValueError(f"field {field!r}: the manifest is still valid after that change")
         return manifest
 
-    def _task(self, task_id: str, status: str | None, resolved_through: int) -> FakeTask:
-        status = status or next(name for step, name in _STATUS_AFTER if resolved_through >= step)
+    def _task(self, task_id: str, status: str) -> FakeTask:
         if not self.repo.has_task(task_id):
             return self.repo.add_task(task_id, status=status)
         self.repo.set_status(task_id, status)
@@ -169,19 +166,37 @@ def artefact_path(task_id: str, index: int) -> str:
     return f"{STATE_FOLDER}/{task_id}.step-{index:02}.md"
 
 
-def _steps(name: str, steps: Iterable[int]) -> list[int]:
+def status_after(step: int, shape: Shape) -> str:
+    """The status that a task has once this step is resolved. Step 0 is before the first."""
+    *reviews, final = (gate.steps for gate in shape.gates)
+    if step >= final[0]:
+        return "done"
+    if not reviews:
+        return "testing" if step == final[0] - 1 else "implementing"
+    work = reviews[0][0] - 1
+    phases = {
+        "testing": reviews[0][-1] + 1,
+        "ready_to_test": reviews[0][0],
+        # The same shares of the work before the review as in the default chain.
+        "reviewing": ceil(work * 15 / 18),
+        "ready_to_review": ceil(work * 13 / 18),
+    }
+    return next((status for status, first in phases.items() if step >= first), "implementing")
+
+
+def _steps(name: str, steps: Iterable[int], shape: Shape) -> list[int]:
     if not isinstance(steps, Iterable):
         raise ValueError(f"{name} must hold step numbers, as in [3, 4], not {steps!r}")
     listed = list(steps)
     for step in listed:
-        require_number(f"each step in {name}", step, STEPS[0], STEPS[-1])
+        require_number(f"each step in {name}", step, 1, shape.last)
     return listed
 
 
-def _artefact_paths(artefacts: object) -> dict[int, str | None]:
+def _artefact_paths(artefacts: object, shape: Shape) -> dict[int, str | None]:
     if not isinstance(artefacts, Mapping):
         raise ValueError(f"artefacts must map steps to paths, not {artefacts!r}")
-    _steps("artefacts", artefacts)
+    _steps("artefacts", artefacts, shape)
     for path in artefacts.values():
         if path is not None and (not isinstance(path, str) or os.path.isabs(path)):
             raise ValueError(f"artefacts takes paths as text, from the repo's root, not {path!r}")
@@ -189,18 +204,20 @@ def _artefact_paths(artefacts: object) -> dict[int, str | None]:
 
 
 def _progress(
-    done_through: int | None, parked_at: str | int | None, failed_at: int | None
-) -> tuple[int, int | None]:
-    """How many steps are done, and the gate step at which the run waits."""
+    done_through: int | None, parked_at: str | int | None, failed_at: int | None, shape: Shape
+) -> tuple[int, Gate | None]:
+    """How many steps are done, and the gate at which the run waits."""
     gate_step = None
     if failed_at is not None:
-        require_number("failed_at", failed_at, STEPS[0], STEPS[-1])
+        require_number("failed_at", failed_at, 1, shape.last)
     if parked_at is not None:
-        require_choice("parked_at", parked_at, _GATE_STEPS)
-        gate_step = _GATE_STEPS[parked_at]
+        places: dict[str | int, int] = {gate.name: gate.steps[0] for gate in shape.gates}
+        places |= {step: step for gate in shape.gates for step in gate.steps}
+        require_choice("parked_at", parked_at, places)
+        gate_step = places[parked_at]
         if done_through not in (None, gate_step - 1) or failed_at:
             raise ValueError("parked_at says where the run stops; drop done_through and failed_at")
     if done_through is None:
         done_through = (gate_step or failed_at or 1) - 1
-    require_number("done_through", done_through, 0, STEPS[-1])
-    return done_through, gate_step
+    require_number("done_through", done_through, 0, shape.last)
+    return done_through, shape.gate_at(gate_step or 0)

@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_text
+from pytest_shipmanifest.profiles.ship.builders.workflow import Chain, document_for, with_version
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
-from pytest_shipmanifest.readers import files, frontmatter, packaged, yamlwriter
+from pytest_shipmanifest.readers import files, frontmatter, yamlwriter
 from pytest_shipmanifest.readers.files import StrPath
 from pytest_shipmanifest.reference import store, workflow
 from pytest_shipmanifest.reference.contract import (
@@ -25,11 +26,7 @@ from pytest_shipmanifest.reference.contract import (
 )
 from pytest_shipmanifest.reference.resume import TaskFile
 from pytest_shipmanifest.reference.scaffold import with_patterns
-
-DEFAULT_VERSION = "2.3.1"
-
-_DOCUMENT = packaged.text("documents/ship-tasks.md")
-_VERSION_LINE = re.compile(rb"(?m)^workflow_version:[^\r\n]*")
+from pytest_shipmanifest.reference.shape import Shape
 
 
 @dataclass(frozen=True)
@@ -68,17 +65,31 @@ class FakeTask:
 class FakeRepo:
     """A scratch repo at `root`, whose workflow document is at the relative path `workflow_doc`.
 
-    Unless `empty`, it starts with that document and the ignore file.
+    Unless `empty`, it starts with the ignore file and that document: the text `workflow`, or one
+    with the `shape` (see `set_shape`), or else the one that `shipmanifest install` writes.
     """
 
-    def __init__(self, root: StrPath, *, empty: bool = False) -> None:
+    def __init__(
+        self,
+        root: StrPath,
+        *,
+        empty: bool = False,
+        shape: Shape | Chain | None = None,
+        workflow: str | bytes | None = None,
+        workflow_doc: str = DEFAULT_LAYOUT.workflow,
+    ) -> None:
+        if empty + (shape is not None) + (workflow is not None) > 1:
+            raise ValueError("give at most one of empty, shape and workflow")
         self._root = os.path.abspath(root)
         self.root = Path(self._root)
-        self.workflow_doc = DEFAULT_LAYOUT.workflow
+        self.workflow_doc = workflow_doc
         self._tasks: dict[str, FakeTask] = {}
         os.makedirs(self._root, exist_ok=True)
+        if workflow_doc != DEFAULT_LAYOUT.workflow:
+            self.path(workflow_doc)
         if not empty:
-            self._write(self.workflow_doc, _default_document())
+            document = document_for(shape) if workflow is None else workflow
+            self._write(workflow_doc, document.encode() if isinstance(document, str) else document)
             self._write(IGNORE_FILE, with_patterns(b""))
 
     def write(self, path: StrPath, content: str | bytes) -> Path:
@@ -164,18 +175,30 @@ class FakeRepo:
         """The version in the workflow document."""
         return self._workflow().version or ""
 
+    @property
+    def shape(self) -> Shape:
+        """The workflow document's steps, conditions and gates."""
+        return self._workflow().shape
+
+    def set_shape(self, shape: Shape | Chain) -> None:
+        """Replace the workflow document by one of the same version with this chain.
+
+        Each step is a skill's name, or a mapping with `skill` and perhaps `condition` or `gate`.
+        """
+        version = yamlwriter.line(self.workflow_version, typed=False)
+        self._write(self.workflow_doc, with_version(document_for(shape), version))
+
     def skill(self, step: int) -> str:
         """The skill of a step in the workflow document's chain."""
-        return self._workflow().skill(step)
+        return self.shape.skill(step)
 
     def bump_workflow_version(self, to: str | None = None) -> str:
         """Write the version `to`, or else add one to the last number. Returns the new version."""
         if to is None:
             to = re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), self.workflow_version)
         require_text("to", to)
-        line = f"workflow_version: {to}".encode()
         path = self.root / self.workflow_doc
-        path.write_bytes(_VERSION_LINE.sub(lambda _: line, path.read_bytes(), count=1))
+        path.write_bytes(with_version(path.read_bytes(), to))
         return to
 
     def git(self, *arguments: str) -> str:
@@ -216,15 +239,9 @@ class FakeRepo:
     def _write(self, path: str, data: bytes) -> None:
         full = os.path.join(self._root, path)
         try:
-            file = open(full, "wb", buffering=0)  # noqa: SIM115
+            file = open(full, "wb")  # noqa: SIM115
         except FileNotFoundError:
             os.makedirs(os.path.dirname(full))
-            file = open(full, "wb", buffering=0)  # noqa: SIM115
+            file = open(full, "wb")  # noqa: SIM115
         with file:
             file.write(data)
-
-
-@cache
-def _default_document() -> bytes:
-    line = f"workflow_version: {DEFAULT_VERSION}".encode()
-    return _VERSION_LINE.sub(line, _DOCUMENT.encode(), count=1)

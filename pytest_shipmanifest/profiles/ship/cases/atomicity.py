@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from pytest_shipmanifest.errors import Crashed, NotRun
-from pytest_shipmanifest.harness.child import POSIX, Hung
+from pytest_shipmanifest.harness.crashes import Hung
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.harness.protocol import Message
-from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
+from pytest_shipmanifest.harness.subject import NotStarted
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeTask
 from pytest_shipmanifest.profiles.ship.cases.snapshot import manifest_bytes, valid_manifest
 
@@ -25,14 +25,14 @@ _BY_RENAME = "the manifest replaced by one rename"
 
 def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) -> None:
     """Ask a child that cannot write a whole manifest. It may refuse, crash or be killed."""
-    if not POSIX:
+    if os.name != "posix":
         raise NotRun("this system has no file-size limit with which to make a write fail")
     before = manifest_bytes(task)
     try:
         reply = runner.ask(op, request, _FILE_SIZE_LIMIT)
     except NotStarted:
         raise NotRun("it does not start under a file-size limit") from None
-    except (Hung, GivenUp):
+    except Hung:
         raise
     except Crashed as error:
         reply = {"refused": str(error)}

@@ -1,6 +1,8 @@
 """The manifest that `validate` cases start from: the shape of the spec's section 3 example."""
 
-EXAMPLE = {
+from typing import Any
+
+EXAMPLE: dict[str, Any] = {
     "manifest_version": "ship-manifest@1",
     "task_id": "TASK-DEMO-001",
     "task_sha256": "4c1e" * 16,

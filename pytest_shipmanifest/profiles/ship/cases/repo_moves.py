@@ -3,14 +3,13 @@
 import copy
 import hashlib
 import json
-import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from pytest_shipmanifest.errors import NotRun, unknown
-from pytest_shipmanifest.git.process import GitMissing, git
+from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.profiles.ship.builders.corruptor import ArtefactCorruptor
 from pytest_shipmanifest.profiles.ship.builders.factory import (
@@ -20,8 +19,10 @@ from pytest_shipmanifest.profiles.ship.builders.factory import (
     artefact_path,
 )
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
+from pytest_shipmanifest.profiles.ship.builders.workflow import default_document
+from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.snapshot import valid_manifest
-from pytest_shipmanifest.reference.contract import STEPS
+from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 
 _DAMAGE = (
     *("flip_byte", "truncate", "append", "delete", "swap", "change_line_endings"),
@@ -34,6 +35,8 @@ class RepoMoves(CaseRunner):
         {"corrupt", "restore", "edit_task", "set_status", "edit_workflow", "bump", "forge"}
         | {"rewind", "write", "remove", "tear_manifest", "leave_temp_file"}
     )
+
+    workflow: ClassVar[bytes] = default_document()
 
     _temp_name: str | None = None  # as last seen in a watched write
 
@@ -50,7 +53,7 @@ class RepoMoves(CaseRunner):
         task_id: str = DEFAULT_TASK,
         task_text: str | None = None,
         version: str | None = None,
-        workflow_doc: str | None = None,
+        workflow_doc: str = DEFAULT_LAYOUT.workflow,
         tasks: Sequence[Mapping[str, Any]] | None = None,
         other_runs: Sequence[Mapping[str, Any]] = (),
         files: Mapping[str, Any] = {},
@@ -61,16 +64,15 @@ class RepoMoves(CaseRunner):
             return
         if repo not in ("installed", "empty"):
             raise ValueError(unknown("repo", repo, ("installed", "empty", "none")))
-        self.repo = FakeRepo(self.root, empty=repo == "empty")
+        self.repo = FakeRepo(
+            self.root,
+            empty=repo == "empty",
+            workflow=None if repo == "empty" else self.workflow,
+            workflow_doc=workflow_doc,
+        )
         self.corruptor = ArtefactCorruptor(self.repo)
         if repo == "empty":
-            try:
-                git(self.root, "init", "--quiet", sealed=True)
-            except GitMissing as error:
-                raise NotRun(str(error)) from None
-        if workflow_doc:
-            os.renames(self.repo.root / self.repo.workflow_doc, self.repo.path(workflow_doc))
-            self.repo.workflow_doc = workflow_doc
+            git(self.root, "init", "--quiet", sealed=True)
         if version:
             self.repo.bump_workflow_version(version)
         for path, content in files.items():
@@ -93,7 +95,7 @@ class RepoMoves(CaseRunner):
                 skipped=skipped,
                 routed_back=routed_back,
                 status=status,
-                artefacts=_artefacts(artefacts),
+                artefacts=_artefacts(artefacts, self.repo.shape.steps),
             )
         elif repo == "installed" and tasks is None and task_text is None:
             self.repo.add_task(task_id, status=status or "implementing")
@@ -128,7 +130,17 @@ class RepoMoves(CaseRunner):
     def set_status(self, to: str) -> None:
         self.repo.set_status(self.task_id, to)
 
-    def edit_workflow(self, replace: Sequence[str] = (), line_endings: bool = False) -> None:
+    def edit_workflow(
+        self,
+        replace: Sequence[str] = (),
+        line_endings: bool = False,
+        conditions: Mapping[str, str | None] = {},
+    ) -> None:
+        if conditions:
+            chain = list(self.repo.shape.chain or ())
+            for step, condition in conditions.items():
+                chain[int(step) - 1] = chain[int(step) - 1]._replace(condition=condition)
+            self.repo.set_shape(chain)
         if replace:
             self._replace(self.repo.workflow_doc, *replace)
         if line_endings:
@@ -152,7 +164,9 @@ class RepoMoves(CaseRunner):
     def rewind(self, to: int) -> None:
         """Put back the manifest that was given, less the steps from `to` on."""
         steps = [step for step in self.written["steps"] if step["index"] < to]
-        self.written.forge({"steps": steps, "current_step": to})
+        copy.copy(self.written).forge(
+            {"steps": steps, "current_step": min(to, self.repo.shape.last)}
+        )
 
     def write(self, path: str, text: str, repeat: int = 1, append: bool = False) -> None:
         kept = self.repo.path(self._path(path)).read_bytes() if append else b""
@@ -170,9 +184,10 @@ class RepoMoves(CaseRunner):
     def leave_temp_file(self, done_through: int, suffix: str, torn: bool = False) -> None:
         """A leftover that claims more steps. The suffix `observed` reuses the subject's name."""
         claimed = valid_manifest(self.task)
-        model = claimed["steps"][0] | {"artefact_path": None, "artefact_sha256": None}
+        model = EXAMPLE["steps"][0] | {"artefact_path": None, "artefact_sha256": None}
         claimed["steps"] = [model | {"index": index + 1} for index in range(done_through)]
-        claimed |= {"current_step": done_through + 1, "updated_at": "2099-01-01T00:00:00Z"}
+        claimed |= {"current_step": min(done_through + 1, self.repo.shape.last)}
+        claimed |= {"updated_at": "2099-01-01T00:00:00Z"}
         claimed["routed_back_count"] += 5
         content = json.dumps(claimed, indent=8).encode()[: -40 if torn else None]
         if suffix == "observed" and self._temp_name:
@@ -210,9 +225,9 @@ def _of_another_process(temp_name: str, task_id: str) -> str:
     return task_id.join(re.sub(r"\d{2,}", lambda n: str(int(n[0]) + 1), part) for part in parts)
 
 
-def _artefacts(given: Mapping[str, Any] | str) -> dict[int, str | None]:
+def _artefacts(given: Mapping[str, Any] | str, steps: range) -> dict[int, str | None]:
     if given == "none":
-        return dict.fromkeys(STEPS)
+        return dict.fromkeys(steps)
     if isinstance(given, str):
         raise ValueError("`artefacts` takes `none`, or a mapping from steps to paths")
     return {int(step): path for step, path in given.items()}

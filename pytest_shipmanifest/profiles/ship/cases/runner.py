@@ -2,21 +2,27 @@
 
 import copy
 import json
+import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.protocol import Message, Protocol
+from pytest_shipmanifest.harness.variables import DoesNotApply
 from pytest_shipmanifest.profiles.ship.builders.factory import artefact_path
+from pytest_shipmanifest.profiles.ship.builders.workflow import document_for, shape_of
 from pytest_shipmanifest.profiles.ship.cases import atomicity, postconditions
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.repo_moves import RepoMoves
+from pytest_shipmanifest.profiles.ship.cases.roles import require_fit, roles
 from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require_fields
 from pytest_shipmanifest.readers.dotted import edit
+from pytest_shipmanifest.reference.shape import Shape
 
 _OWN_FILE: Any = object()
+_SKILL = re.compile(r"<skill (\d+)>")
 
 
 class ShipCaseRunner(RepoMoves):
@@ -25,7 +31,26 @@ class ShipCaseRunner(RepoMoves):
         ("validate", "save", "start", "record", "resume", "select", "finish", "install")
     )
 
+    shape: ClassVar[Shape] = shape_of(RepoMoves.workflow)
+    variables = roles(shape)
+
     _redone = 0
+
+    @classmethod
+    def for_shape(cls, shape: Shape) -> type["ShipCaseRunner"]:
+        """The runner whose scratch repos have this shape."""
+        if shape.chain is None or roles(shape) == cls.variables:
+            return cls
+        fields = {"shape": shape, "workflow": document_for(shape), "variables": roles(shape)}
+        return type(cls.__name__, (cls,), fields)
+
+    @classmethod
+    def require_fit(cls, case: Case) -> None:
+        super().require_fit(case)
+        if cls.shape is not ShipCaseRunner.shape:
+            require_fit(case, cls.shape)
+            if not cls.ops_needed(case):
+                raise DoesNotApply("a step to sweep")
 
     def manifest(self, has: Mapping[str, Any]) -> None:
         """Judge fields of the manifest on disk, named by dotted paths."""
@@ -40,7 +65,7 @@ class ShipCaseRunner(RepoMoves):
     ) -> None:
         manifest = json.loads(json.dumps(value))
         edit(manifest, copy.deepcopy(set), drop)
-        expectation.require(self.ask("validate", {"manifest": manifest}), expect)
+        self.judge(self.ask("validate", {"manifest": manifest}), expect)
 
     def save(
         self, set: Mapping[str, Any] = {}, leaves: Sequence[str] = (), writes: str | None = None
@@ -81,6 +106,7 @@ class ShipCaseRunner(RepoMoves):
         """An expectation that names a `step` means the action `run`."""
         options = expectation.alternatives(expect)
         runs = [{"action": "run"} | option if "step" in option else option for option in options]
+        runs = [{name: self._with_skills(want) for name, want in run.items()} for run in runs]
         self._op("resume", self.task.request_fields, runs, leaves, writes)
 
     def select(self, expect: Any = None, leaves: Sequence[str] = ()) -> None:
@@ -106,6 +132,12 @@ class ShipCaseRunner(RepoMoves):
             if arguments.get("writes") not in (None, *atomicity.WAYS):
                 raise ValueError(unknown("way to write", arguments["writes"], atomicity.WAYS))
 
+    def _with_skills(self, want: Any) -> Any:
+        """Cases write `<skill N>` for the skill of that step."""
+        if not isinstance(want, str):
+            return want
+        return _SKILL.sub(lambda found: self.repo.skill(int(found[1])), want)
+
     def _op(
         self, op: str, request: Message, expect: Any, leaves: Sequence[str], writes: str | None
     ) -> None:
@@ -120,6 +152,6 @@ class ShipCaseRunner(RepoMoves):
             disk.temp_name = self._temp_name
         else:
             reply = self.ask(op, request)
-        expectation.require(reply, expect)
+        self.judge(reply, expect)
         for condition in postconditions.conditions(leaves):
             condition(disk)

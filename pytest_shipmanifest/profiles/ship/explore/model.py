@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.variables import Variables
 
 
 def _rule(name: str, ruling: str, clause: str, says: str) -> Case:
@@ -24,11 +25,7 @@ ROUTED = _rule("ac7/route-back", "T2", "1.6", "A route-back is counted, and rest
 GATES = _rule("ac8/gates", "G1", "1.8", "A gate asks until the task's status is past it.")
 RULES = (WRITES, RESUME, EDITED, REDONE, VERSION, QUEUE, ROUTED, GATES)
 
-CONDITIONAL = (3, 4, 7, 8, 25, 26)
-
-_GATE = dict.fromkeys((19, 20), "review_approval") | dict.fromkeys((30, 31), "final_acceptance")
 _PAST = {"review_approval": ("ready_to_test", "testing", "done"), "final_acceptance": ("done",)}
-_END = 32
 
 
 @dataclass
@@ -47,8 +44,15 @@ class Script:
 class RunModel:
     """Each public method is a move. One whose outcome no ruling decides is left out."""
 
-    def __init__(self, through: int, failed: int | None, skips: bool, status: str) -> None:
-        skipped = [step for step in CONDITIONAL if skips and step <= through and step != failed]
+    def __init__(
+        self, roles: Variables, through: int, failed: int | None, skips: bool, status: str
+    ) -> None:
+        """`roles` gives the workflow's shape."""
+        gates = (roles["first_gate"], roles["final"])
+        self._gate = {step: gate["name"] for gate in gates for step in gate["steps"]}
+        self._conditional = roles["conditional"]
+        self._end = roles["last"] + 1
+        skipped = [s for s in self._conditional if skips and s <= through and s != failed]
         given = {"done_through": through, "failed_at": failed, "skipped": skipped or None}
         self.script = Script({k: v for k, v in given.items() if v is not None} | {"status": status})
         self._status = status
@@ -91,11 +95,11 @@ class RunModel:
         if self._next is None or self._edited:
             self.resume()
         step = self._next
-        if self._bumped or step is None or step == _END or self._unproven(step):
+        if self._bumped or step is None or step == self._end or self._unproven(step):
             return
         if any(other >= step for other in self._resolved):
             return  # an implementation may keep those, or reset them
-        if status == "skipped-conditional" and step not in CONDITIONAL:
+        if status == "skipped-conditional" and step not in self._conditional:
             status = "done"
         self.script.add(WRITES, "record", index=step, status=status, leaves=["the-step"])
         self._damaged.discard(step)
@@ -117,29 +121,33 @@ class RunModel:
             self.script.add(VERSION, "resume", expect={"action": "needs_human"})
             return
         undisturbed = not self._disturbed
-        stale = 1 if self._edited else min(self._damaged & self._resolved, default=_END)
-        unproven = min(filter(self._unproven, self._resolved), default=_END)
-        step = min(stale, unproven, min(set(range(1, _END + 1)) - self._resolved))
-        expect: dict[str, Any] = {"step": step, "gate": _GATE.get(step)}
-        if step == unproven and step in _GATE:
-            expect["step"] = {"one_of": [other for other in _GATE if _GATE[other] == _GATE[step]]}
+        stale = 1 if self._edited else min(self._damaged & self._resolved, default=self._end)
+        unproven = min(filter(self._unproven, self._resolved), default=self._end)
+        step = min(stale, unproven, min(set(range(1, self._end + 1)) - self._resolved))
+        expect: dict[str, Any] = {"step": step, "gate": self._gate.get(step)}
+        if step == unproven and step in self._gate:
+            expect["step"] = {
+                "one_of": [other for other in self._gate if self._gate[other] == self._gate[step]]
+            }
         elif undisturbed and (step == stale or not self._damaged):
             expect["stale_from"] = step if step == stale else None
-        if stale < _END and step == stale and step != unproven:
+        if stale < self._end and step == stale and step != unproven:
             self._lose_proof_from(step, EDITED if self._edited else RESUME)
         self._disturbed |= bool(self._damaged)
         self._edited, self._next = False, step
-        if step == _END:
-            self.script.add(GATES, "resume", expect=[{"action": "complete"}, {"gate": _GATE[31]}])
+        if step == self._end:
+            self.script.add(
+                GATES, "resume", expect=[{"action": "complete"}, {"gate": "final_acceptance"}]
+            )
         else:
-            self.script.add(GATES if step in _GATE else self._cause, "resume", expect=expect)
+            self.script.add(GATES if step in self._gate else self._cause, "resume", expect=expect)
 
     def _lose_proof_from(self, first: int, cause: Case) -> None:
         self._resolved = {step for step in self._resolved if step < first}
         self._cause, self._found_stale, self._disturbed = cause, cause is RESUME, True
 
     def _unproven(self, step: int) -> bool:
-        return step in _GATE and self._status not in _PAST[_GATE[step]]
+        return step in self._gate and self._status not in _PAST[self._gate[step]]
 
 
 def queue_script(tasks: Sequence[dict[str, Any]]) -> Script:

@@ -5,13 +5,15 @@ from typing import Any
 from hypothesis import strategies as st
 
 from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.variables import Variables
 from pytest_shipmanifest.profiles.ship.explore import model
 from pytest_shipmanifest.profiles.ship.explore.model import RunModel, Script, queue_script
+from pytest_shipmanifest.reference.shape import MOST_STEPS
 
-_CHOICE = st.sampled_from(range(31))
+_CHOICE = st.sampled_from(range(MOST_STEPS))
 _DAMAGE = ("append", "delete", "truncate", "change_line_endings", "change_keeping_size_and_time")
 _FORGERIES: tuple[dict[str, Any], ...] = (
-    {"set": {"current_step": 31}},
+    {"set": {"current_step": MOST_STEPS}},
     {"set": {"current_step": 1}},
     {"set": {"hitl": {"gate": "review_approval", "requested_at": "2026-03-01T09:30:00Z"}}},
     {"set": {"hitl": {"gate": "final_acceptance", "requested_at": "2026-03-01T09:30:00Z"}}},
@@ -42,11 +44,14 @@ def rules_of_runs(ops: frozenset[str]) -> list[Case]:
 
 
 @st.composite
-def runs(draw: st.DrawFn, ops: frozenset[str]) -> Script:
-    through = draw(st.sampled_from(range(32)))
-    failed = draw(st.sampled_from([None] * 64 + list(range(1, min(through + 1, 31) + 1))))
+def runs(draw: st.DrawFn, ops: frozenset[str], roles: Variables) -> Script:
+    last = roles["last"]
+    through = draw(st.sampled_from(range(last + 1)))
+    failed = draw(
+        st.sampled_from([None] * (2 * last + 2) + list(range(1, min(through + 1, last) + 1)))
+    )
     status = draw(st.sampled_from(("testing", "reviewing", "ready_to_test", "done")))
-    run = RunModel(through, failed, draw(st.booleans()), status)
+    run = RunModel(roles, through, failed, draw(st.booleans()), status)
     moves = st.one_of([move for op, move in _MOVES if op in ops])
     for name, *arguments in draw(st.lists(moves, min_size=1, max_size=10)):
         getattr(run, name)(*arguments)

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.variables import Variables
 from pytest_shipmanifest.profiles.api import Exploration, Trial
 from pytest_shipmanifest.profiles.ship.explore.model import QUEUE, RULES, Script
 
@@ -97,13 +98,15 @@ def _hypothesis_kept_out_of_the_target() -> Iterator[None]:
             set_hypothesis_home_dir(None)
 
 
-def _search(count: int, seed: int, ops: frozenset[str], trial: Trial) -> Mapping[str, Case | None]:
+def _search(
+    count: int, seed: int, ops: frozenset[str], trial: Trial, roles: Variables
+) -> Mapping[str, Case | None]:
     search = _Search(seed, trial)
     with _hypothesis_kept_out_of_the_target():
         from pytest_shipmanifest.profiles.ship.explore import scenarios
 
         if "resume" in ops:
-            search.explore(scenarios.runs(ops), scenarios.rules_of_runs(ops), count)
+            search.explore(scenarios.runs(ops, roles), scenarios.rules_of_runs(ops), count)
         if "select" in ops:
             search.explore(scenarios.backlogs(), [QUEUE], count)
     return search.shortest
