@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from pytest_shipmanifest.errors import unknown
@@ -12,7 +12,10 @@ Variables = Mapping[str, Any]
 _REFERENCE = r"(\w+)(?:\.(\w+))?([-+]\d+)?"
 _VARIABLE = re.compile(rf"\$\{{{_REFERENCE}\}}|\${_REFERENCE}")
 _RANGE = re.compile(r"(-?\d{1,3})\.\.(-?\d{1,3})")
-_COMPARISONS = {"<": operator.lt, "in": lambda item, items: item in items}
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "in": lambda item, items: item in items,
+}
 
 
 class Lacking(NamedTuple):
