@@ -7,9 +7,9 @@ import pytest
 from pytest_shipmanifest import FakeRepo, ManifestFactory, settings
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.git import ignoring
-from pytest_shipmanifest.git.process import GitFailed
-from pytest_shipmanifest.profiles.ship.checks import installer
+from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git.process import GitFailed, GitMissing
+from pytest_shipmanifest.profiles.ship.checks import ignore_file, installer
 from tests.support import commit_all, findings, git, judge, write
 
 IGNORE = "docs/tasks/.workflow/.gitignore"
@@ -118,13 +118,87 @@ def test_nobody_elses_ignore_rules_count(repo, tmp_path, monkeypatch):
 
 def test_a_refusal_by_git_is_no_clean_tree(repo, monkeypatch):
     with pytest.raises(NotRun, match="not in a git repository"):
-        ignoring.tracked(repo.root)
+        checkout.tracked(repo.root, "*")
     git(repo.root, "init")
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     with pytest.raises(GitFailed, match="dubious ownership"):
-        ignoring.tracked(repo.root)
+        checkout.tracked(repo.root, "*")
+
+
+def ignore_results(root):
+    """What the checks of AC6 that need no installer say, if anything."""
+    said = {key: items for key, items in judge(root).items() if key.startswith("ac6/")}
+    return {key: items for key, items in said.items() if items and "installer" not in key}
+
+
+def link_inside(root):
+    (root / "site [1]").mkdir()
+    (root / "docs").rename(root / "site [1]/docs")
+    (root / "docs").symlink_to("site [1]/docs")
+    commit_all(root)
+
+
+def link_to_another_repo(root):
+    (root / "docs").rename(root.parent / "other")
+    (root / "docs").symlink_to("../other")
+    commit_all(root.parent / "other")
+    write(root, {".gitignore": "/docs\n"})
+    commit_all(root)
+
+
+def submodule(root):
+    commit_all(root / "docs")
+    write(root, {".gitignore": "*.json\n"})  # which does not reach into it
+    commit_all(root)
+
+
+@pytest.mark.parametrize("arrange", [link_inside, link_to_another_repo, submodule])
+def test_docs_is_judged_where_it_really_is(repo, arrange):
+    arrange(repo.root)
+    assert ignore_results(repo.root) == {}
+    git(repo.root / "docs", "add", "--force", MANIFEST.removeprefix("docs/"))
+    write(repo.root, {IGNORE: ""})
+    assert {key: items[0].path for key, items in ignore_results(repo.root).items()} == {
+        "ac6/manifests-are-ignored": IGNORE,
+        "ac6/temporary-files-are-ignored": IGNORE,
+        "ac6/no-manifest-is-tracked": MANIFEST,
+    }
+
+
+@pytest.mark.parametrize("is_healthy", [True, False])
+def test_a_sparse_checkout_is_judged_by_what_git_holds(repo, is_healthy):
+    if not is_healthy:
+        repo.write(IGNORE, "")
+    commit_all(repo.root)
+    git(repo.root, "sparse-checkout", "set", "--no-cone", "/*", "!/docs/tasks/")
+    assert not (repo.root / IGNORE).exists()
+    assert len(ignore_results(repo.root)) == (0 if is_healthy else 3)
+
+
+def test_a_deleted_ignore_file_is_not_taken_for_a_sparse_one(repo):
+    commit_all(repo.root)
+    (repo.root / IGNORE).unlink()
+    assert "does not exist" in ignore_results(repo.root)["ac6/manifests-are-ignored"][0].message
+
+
+@pytest.mark.parametrize("options", [(), ("--sparse", "--filter=blob:none")])
+def test_what_a_clone_never_fetched_is_not_run(repo, tmp_path, options):
+    (commit_all if options else submodule)(repo.root)
+    git(repo.root, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", *options, repo.root.as_uri(), "clone")
+    (reason,) = ignore_results(tmp_path / "clone")["ac6/manifests-are-ignored"]
+    assert (type(reason), reason.required) == (NotRun, True)
+    assert ("sparse" if options else "submodule docs") in str(reason)
+
+
+def test_with_no_git_the_ignore_checks_cannot_be_set_up(repo, monkeypatch):
+    commit_all(repo.root)
+    monkeypatch.setenv("PATH", "")
+    for check in (ignore_file.unignored_manifests, lambda root: checkout.tracked(root, "*")):
+        with pytest.raises(GitMissing):
+            list(check(repo.root))
 
 
 def with_installer(root, script, command="sh tools/install.sh"):

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Finding, Findings
-from pytest_shipmanifest.git import ignoring
+from pytest_shipmanifest.git import checkout, ignoring
 from pytest_shipmanifest.profiles.devflow.readers.locations import (
     LAYOUTS,
     LOCAL,
@@ -14,6 +14,7 @@ from pytest_shipmanifest.profiles.devflow.readers.locations import (
     example,
     find,
 )
+from pytest_shipmanifest.readers import files
 
 _IGNORE_FILES = (".gitignore", ".codex/.gitignore", ".forgix/.gitignore")
 
@@ -21,7 +22,7 @@ _IGNORE_FILES = (".gitignore", ".codex/.gitignore", ".forgix/.gitignore")
 def uses_git(root: Path) -> bool:
     """An export has no `.git`, but its ignore rules still say what a clone would hide."""
     top = _top_of_ignore_rules(root.resolve())
-    return (top / ".git").exists() or bool(find(root, _IGNORE_FILES))
+    return checkout.is_repo(top) or bool(find(root, _IGNORE_FILES))
 
 
 def ignored_profiles(root: Path) -> Findings:
@@ -47,7 +48,7 @@ def unignored_local_files(root: Path) -> Findings:
 
 
 def tracked_local_files(root: Path) -> Findings:
-    for path in ignoring.tracked(root, *(f":(glob){pattern}" for pattern in sorted(LOCAL))):
+    for path in sorted(path for pattern in LOCAL for path in checkout.tracked(root, pattern)):
         if PurePosixPath(path).name not in (".gitignore", ".gitkeep"):
             fix = "untrack it with `git rm --cached`"
             yield Finding("git tracks this local file", path, fix=fix)
@@ -70,22 +71,22 @@ def missing_ignore_rules(root: Path) -> Findings:
 def _offered_by_git(root: Path, paths: Iterable[str]) -> set[str]:
     """Those of `paths` that `git add --all` would take, going by the .gitignore files alone."""
     top = _top_of_ignore_rules(root.resolve())
-    # Git answers no question about a path that leads through a link.
-    real = {path: Path(os.path.realpath((root / path).parent), Path(path).name) for path in paths}
-    asked = {p: to.relative_to(top).as_posix() for p, to in real.items() if to.is_relative_to(top)}
+    # What a link leads out of the repo is out of git's sight.
+    inside = [p for p in paths if files.is_inside(top, (root / p).absolute().parent)]
+    asked = {path: os.path.relpath(root.resolve() / path, top) for path in inside}
     hidden = ignoring.ignored(top, asked.values())
     return {path for path, question in asked.items() if question not in hidden}
 
 
 def _top_of_ignore_rules(root: Path) -> Path:
     """The git repo that `root` is part of. One that ignores `root` as a whole has no say."""
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    disowned = top != root and ignoring.ignored(top, [root.relative_to(top).as_posix()])
+    top = checkout.repo_around(root) or root
+    disowned = top != root and ignoring.ignored(top, [str(root.relative_to(top) / "any-file")])
     return root if disowned else top
 
 
 def _is_tracked(root: Path, path: str) -> bool:
     try:
-        return bool(ignoring.tracked(root, path))
+        return bool(checkout.tracked(root, path))
     except NotRun:
         return False

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Finding
+from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.git.ignoring import ignored
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import IGNORE_FILE, MANIFEST_SUFFIX, STATE_FOLDER
@@ -14,7 +15,7 @@ _INSTALL = "run `shipmanifest install`, which adds the patterns and keeps the re
 
 
 def unignored_manifests(root: Path) -> Iterator[Finding]:
-    if not (root / IGNORE_FILE).is_file():
+    if not _exists(root):
         yield Finding(f"{IGNORE_FILE} does not exist", IGNORE_FILE, fix=_INSTALL, about="missing")
         return
     names = [task_id + MANIFEST_SUFFIX for task_id in (*_SAMPLE_IDS, *store.task_ids(root))]
@@ -42,6 +43,12 @@ def hidden_neighbours(root: Path) -> Iterator[Finding]:
         yield Finding(f"the ignore rules hide {loss} ({hidden[0]})", IGNORE_FILE, fix=fix)
 
 
+def _exists(root: Path) -> bool:
+    """On disk, or in git where the checkout is sparse."""
+    checkout.require_checked_out(root / STATE_FOLDER)
+    return (root / IGNORE_FILE).is_file() or checkout.left_out(root / IGNORE_FILE) is not None
+
+
 def _require_file(root: Path) -> None:
-    if not (root / IGNORE_FILE).is_file():
+    if not _exists(root):
         raise NotRun(f"there is no {IGNORE_FILE}")
