@@ -1,7 +1,6 @@
 """A child process that trades lines with us, and cannot outlive us or fill our memory."""
 
 import contextlib
-import os
 import queue
 import subprocess
 import time
@@ -9,13 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import IO
 
-from pytest_shipmanifest.harness.crashes import BadReply, Died
-from pytest_shipmanifest.harness.crashes import Hung as Hung
+from pytest_shipmanifest.harness.crashes import BadReply, Died, Hung
 from pytest_shipmanifest.harness.process_tree import ProcessTree, in_background
 from pytest_shipmanifest.readers.files import StrPath
 
 MAX_REPLY_BYTES = 2**20
-POSIX = os.name == "posix"
 KEPT_STDERR_BYTES = 2000
 
 _CHUNK_BYTES = 2**16

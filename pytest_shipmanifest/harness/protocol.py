@@ -57,6 +57,10 @@ class Protocol:
         return {key: name for name in self._schema_names for key in packaged.schema(name)["$defs"]}
 
 
+def encode_request(op: str, request: Message) -> bytes:
+    return json.dumps({"op": op, **request}).encode() + b"\n"
+
+
 def parse(line: bytes) -> Message | None:
     try:
         message = json.loads(line)

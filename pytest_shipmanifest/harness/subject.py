@@ -10,7 +10,13 @@ from pytest_shipmanifest.errors import Crashed, SetupError, unknown
 from pytest_shipmanifest.git.process import child_environment
 from pytest_shipmanifest.harness.child import Child
 from pytest_shipmanifest.harness.crashes import BadReply, Hung
-from pytest_shipmanifest.harness.protocol import DECLINES, VERSION, Message, Protocol
+from pytest_shipmanifest.harness.protocol import (
+    DECLINES,
+    VERSION,
+    Message,
+    Protocol,
+    encode_request,
+)
 from pytest_shipmanifest.settings import Settings
 
 _HANGS_BEFORE_AN_ANSWER = 3
@@ -69,7 +75,7 @@ class Subject:
             raise GivenUp(f"not asked: it hung on `{op}` {allowed} times in a row")
         child = self._last = self._ready_child(file_size_limit)
         try:
-            child.send(_encode(op, request))
+            child.send(encode_request(op, request))
             reply = self._receive(child, op, self._timeout_for(op))
         except Hung:
             self._hangs[op] += 1
@@ -117,7 +123,7 @@ class Subject:
         except (OSError, ValueError) as error:
             raise self._not_started(f"cannot run {self.launch.command[0]}: {error}") from None
         self._children[file_size_limit] = child
-        child.send(_encode("hello", {"protocol": VERSION}))
+        child.send(encode_request("hello", {"protocol": VERSION}))
         return child
 
     def _hello(self, child: Child) -> Message:
@@ -145,7 +151,3 @@ class Subject:
 
     def _not_started(self, why: str) -> NotStarted:
         return NotStarted(f"the implementation {self.launch.label} does not start: {why}")
-
-
-def _encode(op: str, request: Message) -> bytes:
-    return json.dumps({"op": op, **request}).encode() + b"\n"

@@ -11,6 +11,7 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
+from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.harness import protocol, server
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
 
@@ -22,7 +23,8 @@ def import_file(path: str) -> ModuleType:
     if not (spec and spec.loader and os.path.isfile(path)):
         raise FileNotFoundError(f"there is no Python file at {os.path.abspath(path)}")
     module = importlib.util.module_from_spec(spec)
-    sys.modules.setdefault(name, module)
+    # Always listed, because pyfakefs patches only the modules that it finds there.
+    sys.modules[f"{name} at {spec.origin}" if name in sys.modules else name] = module
     spec.loader.exec_module(module)
     return module
 
@@ -54,14 +56,18 @@ def _call(method: Callable[..., Any], request: protocol.Message) -> Any:
     return method(**request)
 
 
-def _load(entry: str, *arguments: str) -> tuple[str, server.Ops]:
+def load(entry: str, *arguments: str) -> tuple[str, server.Ops]:
+    """The name and ops that the function `MODULE:FUNCTION` gives. Raises `SetupError`."""
     module, function = entry.split(":")
     try:
         name, ops = getattr(importlib.import_module(module), function)(*arguments)
-    except Exception as error:
-        sys.exit(f"{type(error).__name__}: {error}")
+    except (Exception, SystemExit) as error:
+        raise SetupError(f"{type(error).__name__}: {error}") from None
     return name, ops
 
 
 if __name__ == "__main__":
-    server.serve(partial(_load, *sys.argv[1:]))
+    try:
+        server.serve(partial(load, *sys.argv[1:]))
+    except SetupError as error:
+        sys.exit(str(error))

@@ -8,12 +8,18 @@ from pytest_shipmanifest.harness.command_line import words
 from pytest_shipmanifest.harness.subject import Launch
 
 _SPEC_FORMS = "reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
+# Without -P, the target's folders would shadow our modules.
+_HOST = (sys.executable, "-P", "-m", "pytest_shipmanifest.profiles.host")
 
 
 def hosted(label: str, entry: str, *arguments: str, parallel_safe: bool = False) -> Launch:
-    # Without -P, the target's folders would shadow our modules.
-    host = (sys.executable, "-P", "-m", "pytest_shipmanifest.profiles.host")
-    return Launch(label, (*host, f"pytest_shipmanifest.{entry}", *arguments), parallel_safe)
+    return Launch(label, (*_HOST, f"pytest_shipmanifest.{entry}", *arguments), parallel_safe)
+
+
+def host_arguments(launch: Launch) -> tuple[str, ...]:
+    """What `host.load` takes to load the reference or a Python object; else nothing."""
+    is_python = launch.label == "reference" or launch.label.startswith("python:")
+    return launch.command[len(_HOST) :] if is_python else ()
 
 
 def launches(specs: Sequence[str]) -> list[Launch]:

@@ -1,7 +1,10 @@
 """What stands behind the fixtures that `plugin.py` declares."""
 
+import contextlib
 import os
 import tempfile
+from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +13,11 @@ import pytest
 from pytest_shipmanifest.errors import SetupError
 
 if TYPE_CHECKING:
-    from pytest_shipmanifest.harness.subject import Subject
+    from pytest_shipmanifest.harness.in_process import InProcessSubject
+    from pytest_shipmanifest.harness.subject import Launch, Subject
 
 _FAKE_FILE_SYSTEMS = ("fs", "fs_class", "fs_module", "fs_session")
+_IN_MEMORY = pytest.StashKey[Sequence["InProcessSubject | SetupError"]]()
 
 
 def scratch_folder(request: pytest.FixtureRequest) -> Path:
@@ -25,31 +30,58 @@ def scratch_folder(request: pytest.FixtureRequest) -> Path:
 def once_per_subject(metafunc: pytest.Metafunc) -> None:
     from pytest_shipmanifest.suite.setup import Setup
 
+    stash = metafunc.config.stash
     try:
-        launched = [subject.launch.label for subject in Setup.of(metafunc.config).starting]
-    except SetupError:
+        setup = Setup.of(metafunc.config)
+        launches = [subject.launch for subject in setup.starting]
+    except SetupError as error:
+        stash[_IN_MEMORY] = [error]
         return  # the fixture says so, in each test that needs it and in no other
-    if launched:
-        positions = range(len(launched))
-        metafunc.parametrize("ship_implementation", positions, indirect=True, ids=launched)
+    # Now, while the disk is real: pyfakefs hides their files, and patches only what is imported.
+    if _IN_MEMORY not in stash and set(_FAKE_FILE_SYSTEMS) & set(metafunc.fixturenames):
+        stash[_IN_MEMORY] = [_load_here(launch, setup.target.root) for launch in launches]
+    if launches:
+        labels = [launch.label for launch in launches]
+        metafunc.parametrize("ship_implementation", range(len(labels)), indirect=True, ids=labels)
 
 
-def subject(request: pytest.FixtureRequest) -> "Subject":
+def subject(request: pytest.FixtureRequest) -> "Subject | InProcessSubject":
     from pytest_shipmanifest.suite.setup import Setup
 
+    subjects: Sequence[Subject | InProcessSubject | SetupError]
     try:
         if _start_fake_file_system(request):
-            raise SetupError("an implementation is another process, and cannot see into `fs`")
-        subjects = Setup.of(request.config).subjects
+            unnamed = SetupError("beside `fs`, it must be named among the test's arguments")
+            subjects = request.config.stash.get(_IN_MEMORY, [unnamed])
+        else:
+            subjects = Setup.of(request.config).subjects
         if not subjects:
             raise SetupError(
                 "no implementation is configured. Pass --ship-impl=SPEC, or put "
                 'implementations = ["SPEC"] in shipmanifest.toml; SPEC is reference, '
                 "python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
             )
+        chosen = subjects[getattr(request, "param", 0)]
+        if isinstance(chosen, SetupError):
+            raise chosen
     except SetupError as error:
         raise pytest.fail.Exception(f"ship_implementation: {error}", pytrace=False) from None
-    return subjects[getattr(request, "param", 0)]
+    return chosen
+
+
+def _load_here(launch: "Launch", root: Path) -> "InProcessSubject | SetupError":
+    from pytest_shipmanifest.harness.in_process import InProcessSubject
+    from pytest_shipmanifest.profiles import host, launches
+    from pytest_shipmanifest.profiles.protocol import PROTOCOL
+
+    if not (arguments := launches.host_arguments(launch)):
+        return SetupError(f"{launch.label} is another process, and cannot see into `fs`")
+    import_module("jsonschema")  # its first import reads data files
+    try:
+        with contextlib.chdir(root):
+            return InProcessSubject(*host.load(*arguments), PROTOCOL)
+    except SetupError as error:
+        return SetupError(f"the implementation {launch.label} does not start: {error}")
 
 
 def _start_fake_file_system(request: pytest.FixtureRequest) -> bool:

@@ -16,6 +16,7 @@ from pytest_shipmanifest.readers.files import StrPath
 from pytest_shipmanifest.reference.queue import Pick
 
 if TYPE_CHECKING:
+    from pytest_shipmanifest.harness.in_process import InProcessSubject
     from pytest_shipmanifest.harness.subject import Subject
 
 
@@ -39,7 +40,7 @@ class Implementation:
     implementation does not offer, or leaves to its caller, skips the test.
     """
 
-    def __init__(self, subject: "Subject") -> None:
+    def __init__(self, subject: "Subject | InProcessSubject") -> None:
         self._subject = subject
         self.name = subject.name
         self.ops = subject.ops
