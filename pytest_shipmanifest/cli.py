@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -25,6 +24,7 @@ _COMMANDS = {
     "confirm": "show what changed in the documents, and record their wording",
     "stage": "write the agent cases as scratch repos and prompts",
     "check": "run the conformance suite; takes pytest's arguments",
+    "pre-commit": "run the suite as the pre-commit hook; takes pytest's arguments",
     "serve": "serve the reference over the implementation protocol",
 }
 
@@ -37,7 +37,7 @@ class _Parser(argparse.ArgumentParser):
 def program() -> int:
     """`main`, for a process that ends with it."""
     # A command makes no garbage worth collecting, and looking for it costs a tenth of the time.
-    if {"check", "serve"}.isdisjoint(sys.argv):
+    if {"check", "pre-commit", "serve", "stage"}.isdisjoint(sys.argv):
         gc.disable()
     status = main()
     gc.freeze()
@@ -47,25 +47,21 @@ def program() -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        status = _run(arguments)
-        sys.stdout.flush()
-    except Refused as error:
+        return _run(arguments)
+    except (Refused, OSError) as error:
         return output.refuse(str(error), as_json="--json" in arguments)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return output.REFUSED
-    except OSError as error:
-        return output.refuse(str(error), as_json="--json" in arguments)
-    return status
+    except KeyboardInterrupt:
+        output.note("shipmanifest: interrupted; `shipmanifest status` shows what is on disk")
+        return output.INTERRUPTED
 
 
 def _run(arguments: Sequence[str]) -> int:
-    listing = "\n".join(f"  {name:<9}{purpose}" for name, purpose in _COMMANDS.items())
+    listing = "\n".join(f"  {name:<12}{purpose}" for name, purpose in _COMMANDS.items())
     top = _parser("shipmanifest", f"commands:\n{listing}")
     top.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="one of those above")
     top.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS).required = False
     options = top.parse_args(arguments)
-    command = import_module(f"pytest_shipmanifest.commands.{options.command}")
+    command = import_module(f"pytest_shipmanifest.commands.{options.command.replace('-', '_')}")
     if hasattr(command, "add_arguments"):  # one without it gets them unparsed, in `options.rest`
         parser = _parser(f"shipmanifest {options.command}", _COMMANDS[options.command])
         command.add_arguments(parser)

@@ -1,5 +1,7 @@
 """The errors that reach users as one line, never as a traceback."""
 
+import os
+import re
 from collections.abc import Iterable
 
 
@@ -46,12 +48,25 @@ def place(path: str, line: int | None) -> str:
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     """Say that `name` is no known `kind`, and name the nearest one that is."""
+    return f"unknown {kind} {name!r}{nearest(name, known)}"
+
+
+def nearest(name: object, known: Iterable[object]) -> str:
+    """The end of a message about an unknown name; empty if nothing is known."""
     from difflib import get_close_matches
 
     choices = {str(choice).lower(): choice for choice in known}
-    nearest = get_close_matches(str(name).lower(), choices, n=1, cutoff=0)
-    hint = f"; the nearest is {choices[nearest[0]]!r}" if nearest else ""
-    return f"unknown {kind} {name!r}{hint}"
+    found = get_close_matches(str(name).lower(), choices, n=1, cutoff=0)
+    return f"; the nearest is {choices[found[0]]!r}" if found else ""
+
+
+def quoted(word: str) -> str:
+    """One word of a command that someone may paste into this system's shell."""
+    if os.name == "nt":  # cmd.exe keeps single quotes
+        return word if re.fullmatch(r"[\w./:\\-]+", word) else '"' + word.replace('"', '""') + '"'
+    from shlex import quote
+
+    return quote(word)
 
 
 def printable(text: str) -> str:

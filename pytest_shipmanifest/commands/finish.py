@@ -3,26 +3,40 @@
 from argparse import ArgumentParser, Namespace
 
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.commands.repo import root_of, run_of
+from pytest_shipmanifest.commands.guarded_run import locked
+from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.commands.runs import Runs
+from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.reference.contract import READY
+from pytest_shipmanifest.reference.run import abandon
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("task", metavar="TASK")
-    parser.add_argument("outcome", choices=("done", "route-back"))
+    parser.add_argument("outcome", choices=("done", "route-back", "abandon"))
+    parser.add_argument("--reason", metavar="TEXT", help="why it is routed back; a resume shows it")
 
 
 def run(options: Namespace) -> int:
-    run = run_of(root_of(options), options.task)
-    if options.outcome == "done":
-        run.finish()
-        output.answer(options.json, {}, f"finished {run.task_id}: its manifest is gone")
-    else:
-        count = run.route_back()["routed_back_count"]
-        line = (
-            f"routed {run.task_id} back: the next run starts at step 1. routed_back_count={count}"
-        )
-        output.answer(options.json, {"routed_back_count": count}, line)
-        if run.task.status != READY:
-            output.note(f"now change the task's status from {run.task.status} to {READY}")
+    if options.reason is not None and options.outcome != "route-back":
+        raise Refused("--reason goes only with route-back")
+    runs, task_id = Runs(root_of(options)), options.task
+    reply: dict[str, object] = {}
+    with locked(runs.root):
+        if options.outcome == "abandon":  # the task itself may be gone
+            reply["set_aside"] = aside = abandon(runs.root, task_id)
+            line = f"abandoned {task_id}: its manifest was set aside as {aside}"
+        elif options.outcome == "done":
+            runs.of(task_id).finish()
+            line = f"finished {task_id}: its manifest is gone"
+        else:
+            task_run = runs.of(task_id)
+            status = task_run.task.status
+            count = task_run.route_back(options.reason)["routed_back_count"]
+            reply["routed_back_count"] = count
+            restart = f"the next run starts at step 1. routed_back_count={count}"
+            line = f"routed {task_id} back: {restart}"
+            if status != READY:
+                output.note(f"now change the task's status from {status} to {READY}")
+    output.answer(options.json, reply, line)
     return output.GO_ON

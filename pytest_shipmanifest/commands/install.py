@@ -2,28 +2,25 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.commands.repo import root_of
-from pytest_shipmanifest.errors import Refused
-from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
+from pytest_shipmanifest.commands.repo import documents_of, root_of
 from pytest_shipmanifest.profiles.ship.documents import templates
 from pytest_shipmanifest.reference import scaffold
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It has none of its own."""
+    parser.add_argument("--short", action="store_true", help="a workflow of 8 steps, not 31")
 
 
 def run(options: Namespace) -> int:
     root = root_of(options)
-    found = layout.find(root, settings.load(root))
-    if found.source == layout.DEFAULT_NAME and awaits_cyberos(root):
-        raise Refused("this repo takes its documents from .cyberos/: install CyberOS first")
+    documents = documents_of(root)
     written = [IGNORE_FILE] if scaffold.ignore_file(root) else []
-    written += templates.write_missing(root, found.documents)
+    written += templates.write_missing(root, documents, short=options.short)
+    written += templates.write_pointer(root, documents.wrapper)
+    if options.short and documents.workflow not in written:
+        output.note(f"kept {documents.workflow}; delete it first to get the short workflow")
     lines = [f"wrote {path}" for path in written] or ["nothing to do: every file is in place"]
     output.answer(options.json, {"written": written}, *lines)
     return output.GO_ON

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.commands.repo import documents_of, root_of
 from pytest_shipmanifest.reference import backlog, problems
 from pytest_shipmanifest.reference.contract import READY, TASKS_FOLDER
 from pytest_shipmanifest.reference.queue import Queue
@@ -15,12 +15,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    queue = read_queue(root_of(options), everything=options.explain)
+    root = root_of(options)
+    documents_of(root, needed=False)  # no task is offered to a chain that cannot be run
+    queue = read_queue(root, everything=options.explain)
     pick = queue.pick()
     losers = dict(queue.losers()) if options.explain else {}
     reply = pick._asdict() | ({"lost": losers} if options.explain else {})
     lines = (f"  {task_id}: {why}" for task_id, why in losers.items())
-    output.answer(options.json, reply, str(pick.line), *lines)
+    if not output.answer(options.json, reply, str(pick.line), *lines):
+        return output.REFUSED
     return output.GO_ON if pick.task_id else output.NOTHING_ELIGIBLE
 
 
@@ -31,7 +34,7 @@ def read_queue(root: str, *, everything: bool = False) -> Queue:
     if not queue.eligible:
         entries = backlog.read_all(root)
         queue = Queue(entry.task for entry in entries)
-    for problem in problems.bearing_on_the_pick(entries):
+    for problem in problems.bearing_on_the_pick(entries, backlog.Index(root).hint):
         output.note(str(problem))
     if not queue.eligible:
         statuses = Counter(entry.task.status or "unreadable" for entry in entries)

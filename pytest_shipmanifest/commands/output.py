@@ -1,17 +1,28 @@
-"""Answers go to standard output, diagnostics to standard error."""
+"""Answers go to standard output, diagnostics to standard error.
 
+A stream that is closed or full raises nothing: by then a command may have changed the repo, and
+its exit status has to say so.
+"""
+
+import contextlib
 import json
+import os
+import re
 import sys
 from typing import TextIO
 
 from pytest_shipmanifest.errors import printable
 
 GO_ON, NOTHING_ELIGIBLE, REFUSED, NEEDS_HUMAN, AT_GATE = range(5)
+INTERRUPTED = 130
 
 
-def answer(as_json: bool, data: object, *lines: str) -> None:
-    for line in [json.dumps(data)] if as_json else lines:
-        _write(sys.stdout, line)
+def answer(as_json: bool, data: object, *lines: str) -> bool:
+    """Returns whether the answer was delivered."""
+    delivered = _write(sys.stdout, *([json.dumps(data)] if as_json else lines))
+    if not delivered:
+        note("shipmanifest: standard output is closed or full, so the answer was not printed")
+    return delivered
 
 
 def note(text: str) -> None:
@@ -29,6 +40,24 @@ def refuse(why: str, *, as_json: bool) -> int:
     return REFUSED
 
 
-def _write(stream: TextIO, line: str) -> None:
+def _write(stream: TextIO | None, *lines: str) -> bool:
+    if stream is None:
+        return not lines
+    text = "".join(_inert(printable(line)) + "\n" for line in lines)
     encoding = stream.encoding or "utf-8"
-    stream.write(printable(line).encode(encoding, "backslashreplace").decode(encoding) + "\n")
+    try:
+        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except (OSError, ValueError):
+        # Python flushes once more as it exits, and a failure there would replace the exit status.
+        with contextlib.suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        return False
+    return True
+
+
+def _inert(line: str) -> str:
+    """CI runners obey `::name` at the start of a line, and `##[name]` or `##vso[` anywhere."""
+    if line.lstrip().startswith("::"):
+        line = line.replace(":", r"\u003a", 1)
+    return re.sub(r"#(?=#\w*\[)", r"\\u0023", line) if "##" in line else line

@@ -4,7 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.commands.repo import root_of, run_of
+from pytest_shipmanifest.commands.guarded_run import locked
+from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.commands.runs import Runs, advice, exit_status
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference.contract import STEP_STATUSES
 
@@ -20,23 +22,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     root = root_of(options)
-    run = run_of(root, options.task)
+    task_run = Runs(root).of(options.task)
     artefact = None if options.artefact is None else _from_root(root, options.artefact)
-    manifest = run.record(
-        options.step, options.status, artefact_path=artefact, verdict=options.verdict
-    )
-    shape = run.workflow.shape
+    with locked(root):
+        manifest = task_run.record(
+            options.step, options.status, artefact_path=artefact, verdict=options.verdict
+        )
+    shape, plan = task_run.workflow.shape, task_run.after_record
     step = next(entry for entry in manifest["steps"] if entry["index"] == options.step)
-    line = f"recorded {run.task_id} {shape.describe(options.step)}: {options.status}"
-    output.answer(options.json, step, line)
-    gate = shape.gate_at(options.step)
-    if gate and run.task.status not in gate.proven_by:
-        proof = gate.proven_by[0]
-        output.note(f"this step counts only once a human approves and the status is {proof}")
-    skipped = options.status == "skipped-conditional"
-    if skipped and not gate and not shape.may_skip(options.step):
-        output.note(f"step {options.step} has no condition, so a resume will come back to it")
-    return output.GO_ON
+    output.answer(
+        options.json,
+        step | {"next": plan.reply()},
+        f"recorded {options.task} {shape.describe(options.step)}: {options.status}",
+        f"next: {shape.describe(plan.step) if plan.step else 'nothing; every step is proven'}",
+    )
+    if next_move := advice(task_run, plan):
+        output.remark(options.json, next_move)
+    return exit_status(plan)
 
 
 def _from_root(root: str, typed: str) -> str:
@@ -46,5 +48,4 @@ def _from_root(root: str, typed: str) -> str:
         places.reverse()
     folder, name = os.path.split(os.path.normpath(next(filter(os.path.lexists, places), places[0])))
     # Only the folder is resolved: a link keeps its own name, and is followed at each resume.
-    path = os.path.relpath(os.path.join(os.path.realpath(folder), name), os.path.realpath(root))
-    return path.replace(os.sep, "/")
+    return files.from_root(root, os.path.join(os.path.realpath(folder), name))

@@ -1,13 +1,17 @@
 """`shipmanifest resume`."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext, suppress
 
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.commands.repo import root_of, run_of
+from pytest_shipmanifest.commands.guarded_run import GuardedRun, locked
+from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.commands.runs import Runs, advice, exit_status
 from pytest_shipmanifest.errors import Refused
-from pytest_shipmanifest.reference import store
+from pytest_shipmanifest.reference import guards, store
+from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference.contract import READY
-from pytest_shipmanifest.reference.resume import Plan
+from pytest_shipmanifest.reference.queue import Queue
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,46 +19,58 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("task", nargs="?", metavar="TASK", help="default: the next in the queue")
     add("--dry-run", action="store_true", help="write nothing")
     add("--afresh", action="store_true", help="redo every step under today's workflow")
+    add("--force", action="store_true", help="start although a dependency is not done")
 
 
 def run(options: Namespace) -> int:
-    root, task_id = root_of(options), options.task
+    runs, task_id = Runs(root_of(options)), options.task
     reply: dict[str, object] = {}
     if task_id is None:
         from pytest_shipmanifest.commands.next import read_queue
 
         if options.afresh:
             raise Refused("--afresh throws a run's proof away, so name the task")
-        task_id, reply["queue_line"] = pick = read_queue(root).pick()
-        if others := [other for other in store.task_ids(root) if other != task_id]:
+        task_id, reply["queue_line"] = pick = read_queue(runs.root).pick()
+        if others := [other for other in store.task_ids(runs.root) if other != task_id]:
             output.note(f"also in flight: {', '.join(others)}; `resume TASK` goes on with one")
         if task_id is None:
             output.answer(options.json, pick._asdict(), str(pick.line))
             return output.NOTHING_ELIGIBLE
         output.remark(options.json, str(pick.line))
-    run = run_of(root, task_id)
-    if task_id not in store.task_ids(root):
-        if run.task.status == "done":
-            raise Refused(f"{task_id} is done, and has no run to resume")
-        _ = run.workflow  # refuse now, not after step 1, if there is no version to pin
-        if run.task.status != READY:
-            output.note(f"{task_id} has no run yet, and its status is {run.task.status}")
-    plan = run.resume(dry_run=options.dry_run, afresh=options.afresh)
+    task_run = runs.of(task_id)
+    with nullcontext() if options.dry_run else locked(runs.root):
+        manifest = None
+        with suppress(Refused):  # the resume itself says what is wrong with it
+            manifest = task_run.existing()
+        _require_startable(runs, task_run, manifest, force=options.force)
+        plan = task_run.resume(dry_run=options.dry_run, afresh=options.afresh)
     reply = plan.reply() | {"task_id": task_id} | reply
+    if reason := manifest and manifests.route_back_reason(manifest):
+        reply["route_back_reason"] = reason
     output.answer(options.json, reply, plan.line)
-    if advice := _what_next(task_id, plan):
-        output.remark(options.json, advice)
-    if plan.action == "needs_human":
-        return output.NEEDS_HUMAN
-    return output.AT_GATE if plan.gate else output.GO_ON
+    if reason:
+        output.remark(options.json, f"The last attempt was routed back: {reason}")
+    if next_move := advice(task_run, plan):
+        output.remark(options.json, next_move)
+    return exit_status(plan)
 
 
-def _what_next(task_id: str, plan: Plan) -> str | None:
-    if plan.action == "needs_human":
-        afresh = f"`shipmanifest resume {task_id} --afresh`"
-        return f"A human may choose {afresh}: it redoes every step, and keeps the count."
-    if plan.action == "complete":
-        return f"Run `shipmanifest finish {task_id} done`."
-    if plan.gate:
-        return f"Gate {plan.gate}: ask a human for approval now, whatever was asked before."
-    return None
+def _require_startable(
+    runs: Runs, run: GuardedRun, manifest: manifests.Manifest | None, *, force: bool
+) -> None:
+    """Judge a resume that begins an attempt. The plan judges one that goes on with it."""
+    status, is_new = run.task.status, not run.has_manifest()
+    if is_new:
+        if status == "done":
+            raise Refused(f"{run.task_id} is done, and has no run to resume")
+        _ = run.workflow  # refuse now, not after step 1, if there is no version to pin
+    is_routed_back = manifest and manifest["routed_back_count"] and not manifests.recorded(manifest)
+    waits_for = []
+    if (is_new or (is_routed_back and status == READY)) and not force:
+        task = runs.entry(run.task_id).task
+        others = (copy.task for name in task.depends_on for copy in runs.backlog.find(name))
+        waits_for = Queue(others).unmet(task)
+    if manifest is None or waits_for:
+        guards.require_startable(run.task_id, status, waits_for)
+    if is_new and status != READY:
+        output.note(f"{run.task_id} has no run yet, and its status is {status}")

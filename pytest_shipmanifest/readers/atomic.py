@@ -2,10 +2,15 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.readers import files
+
+# Windows does not replace or delete a file that an editor, indexer or virus scanner has open.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 1) if sys.platform == "win32" else ()
 
 
 def write_atomic(root: files.StrPath, path: str, data: bytes) -> None:
@@ -20,12 +25,20 @@ def write_atomic(root: files.StrPath, path: str, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(temporary, final)
+            retry_while_open(os.replace, temporary, final)
         except BaseException:
             with contextlib.suppress(OSError):
                 os.unlink(temporary)
             raise
     _sync_folder(os.path.dirname(final))
+
+
+def retry_while_open(change: Callable[..., None], *paths: str) -> None:
+    for pause in _PAUSES:
+        with contextlib.suppress(PermissionError):
+            return change(*paths)
+        time.sleep(pause)
+    return change(*paths)
 
 
 @contextlib.contextmanager

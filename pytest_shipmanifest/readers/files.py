@@ -1,5 +1,7 @@
 """Reading a file without trusting that it is small, regular or text."""
 
+import contextlib
+import errno
 import os
 import stat
 
@@ -20,6 +22,10 @@ class OverLimit(Unreadable):
     """The file is too large, or too deeply nested."""
 
 
+class Inaccessible(Unreadable):
+    """The system would not read the file just now. It may be there, and unchanged."""
+
+
 def size_of(path: StrPath) -> int:
     """The size of a regular file. Opening anything else, such as a pipe, could block for ever."""
     try:
@@ -27,7 +33,8 @@ def size_of(path: StrPath) -> int:
     except (FileNotFoundError, NotADirectoryError):
         raise Missing("the file does not exist") from None
     except OSError as error:
-        raise Unreadable(describe(error)) from None
+        is_bad_path = error.errno in (errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
+        raise (Unreadable if is_bad_path else Inaccessible)(describe(error)) from None
     except ValueError:
         raise Unreadable("no file can have this name") from None
     if stat.S_ISDIR(info.st_mode):
@@ -44,7 +51,7 @@ def read_bytes(path: StrPath, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
         with open(path, "rb", buffering=0) as file:
             return file.read()
     except OSError as error:
-        raise Unreadable(describe(error)) from None
+        raise Inaccessible(describe(error)) from None
 
 
 def decode(data: bytes) -> str:
@@ -64,6 +71,18 @@ def read_text(path: StrPath) -> str:
 
 def describe(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
+
+
+def from_root(root: StrPath, path: str) -> str:
+    """An absolute path, from `root` and with `/`. One on another drive stays absolute."""
+    with contextlib.suppress(ValueError):
+        path = os.path.relpath(path, os.path.realpath(root))
+    return path.replace(os.sep, "/")
+
+
+def resolve(root: StrPath, path: str) -> str:
+    """Where a path from `root` leads, once links are followed."""
+    return from_root(root, os.path.realpath(os.path.join(root, path)))
 
 
 def is_inside(root: StrPath, path: StrPath) -> bool:

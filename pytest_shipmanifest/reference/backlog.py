@@ -1,12 +1,13 @@
-"""Finding and reading the task files under `docs/tasks`."""
+"""Reading the tasks under `docs/tasks`."""
 
-import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
-from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.errors import Unreadable, nearest
 from pytest_shipmanifest.readers import files, frontmatter, yamltext
+from pytest_shipmanifest.reference import task_files
 from pytest_shipmanifest.reference.contract import (
     READY,
     TASK_STATUSES,
@@ -17,12 +18,17 @@ from pytest_shipmanifest.reference.queue import Task
 
 FIELDS = ("id", "status", "priority", "created", "created_at", "depends_on")
 
-_HEAD_BYTES = 2**14
-_ARREIO_FOLDER = re.compile(r"\d{4}-\d\d-\d\d-\d{3}")
 _PLAIN_VALUE = rb""":[ \t]+["']?([\w.-]+)["']?[ \t]*(?: #[^\n]*)?\r?\n(?![ \t\r\n]+[^\s#])"""
 _ID_LINE = re.compile(rb"\nid" + _PLAIN_VALUE)
 _STATUS_LINE = re.compile(rb"\nstatus" + _PLAIN_VALUE)
 _SETTLED = frozenset(status.encode() for status in TASK_STATUSES if status != READY)
+# A `---` block at the top, or under a few lines such as a title. One in a code fence is an example.
+_HEADER = r"(?s)\s*+(?:(?!```|~~~|---)[^\n]*+\n\s*+){0,3}---(.*?)(?:[\r\n]---|\Z)"
+_MEANS_DEPENDS_ON = (
+    r"dep(?!loy|recat)[a-z]{0,5}(up)?on|depend(s|enc(y|ie|ies)|ancies|ences?)?|deps|blockedby|blockers"
+    r"|requires|needs|prerequisites?|prereqs?"
+)
+_MOST_COMPARISONS = 20_000  # of ids, in search of the nearest; more would take seconds
 
 
 class Entry(NamedTuple):
@@ -32,6 +38,46 @@ class Entry(NamedTuple):
     path: str
     lines: dict[str, int]
     fault: Unreadable | None = None
+
+
+class Index:
+    """Finds tasks by id, with one walk through the backlog however often it is asked."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._comparisons = 0
+
+    def find(self, task_id: str) -> list[Entry]:
+        """Every copy of one task."""
+        copies = _read_each(self._root, self._paths.get(task_id, ()))
+        return [entry for entry in copies if entry.task.id == task_id]
+
+    def hint(self, task_id: str) -> str:
+        """The end of a message about an unknown id: where it was archived, or the nearest."""
+        if path := self._archived.get(task_id):
+            return f"; it is in {path}, and folders whose names start with `_` are not read"
+        if not self._paths:
+            return f": {TASKS_FOLDER} has none"
+        self._comparisons += len(self._paths)
+        return nearest(task_id, self._paths) if self._comparisons <= _MOST_COMPARISONS else ""
+
+    @cached_property
+    def _paths(self) -> dict[str, list[str]]:
+        paths, unclear = _skim(self._root, any_status=True)
+        for entry in _read_each(self._root, unclear):
+            paths.setdefault(entry.task.id, []).append(entry.path)
+        return paths
+
+    @cached_property
+    def _archived(self) -> dict[str | None, str]:
+        found = task_files.heads(self._root, archived=True)
+        archived = (each for each in found if "/_" in each[0].rpartition("/")[0])
+        return {task_files.guess_id(head): path for path, head in sorted(archived)}
+
+
+def candidates(root: str) -> list[str]:
+    """The paths that may hold a task."""
+    return [path for path, _ in task_files.heads(root)]
 
 
 def read_all(root: str) -> list[Entry]:
@@ -47,80 +93,36 @@ def read_for_queue(root: str) -> list[Entry]:
     return entries + _read_each(root, (path for name in named for path in settled.get(name, ())))
 
 
-def find(root: str, task_id: str) -> list[Entry]:
-    """Every copy of one task."""
-    settled, unsettled = _skim(root, any_status=True)
-    entries = _read_each(root, [*unsettled, *settled.get(task_id, ())])
-    return [entry for entry in entries if entry.task.id == task_id]
-
-
 def read(root: str, path: str) -> Entry | None:
     """The task in one file, or None if the file is no task."""
     is_spec = path.endswith("/spec.md")
-    data = b""
+    data, fault = b"", None
     try:
         data = files.read_bytes(f"{root}/{path}")
         fields = frontmatter.fields(files.decode(data))
-        if not is_spec and not ("id" in fields and "status" in fields):
-            return None
-        return Entry(_task(fields), path, fields.lines)
-    except Unreadable as fault:
-        # NULs and the like are dropped so that a UTF-16 task is still reported, not passed over.
-        head = re.sub(rb"[\0\x80-\xff]", b"", (data or _head(root, path))[:_HEAD_BYTES]).decode()
-        header = re.split(r"[\r\n]---", head.lstrip())[0] if head.lstrip()[:3] == "---" else ""
-        named = re.search(r"""[\r\n]id:[ \t]*["']?([^\s"']*)""", header)
-        if not is_spec and not (named and re.search(r"[\r\n]status:", header)):
-            return None
-        guess = named[1] if named else path.split("/")[-2]
-        return Entry(Task(guess, None), path, {}, fault)
-
-
-def candidates(root: str) -> Iterator[str]:
-    """The paths that may hold a task."""
-    folders = [TASKS_FOLDER] if os.path.isdir(f"{root}/{TASKS_FOLDER}") else []
-    trees = [f"{root}/{TASKS_FOLDER}"]  # a link into or above one of these would loop or repeat
-    while folders:
-        folder = folders.pop()
-        markdown = []
-        try:
-            listing = list(os.scandir(f"{root}/{folder}"))
-        except OSError:
-            yield f"{folder}/spec.md"  # reading it reports the cause
-            continue
-        for item in listing:
-            name = item.name
-            if name.lower().endswith((".md", ".markdown")) and not item.is_dir(
-                follow_symlinks=False
-            ):
-                markdown.append(name)
-            elif name[0] in "._" or _ARREIO_FOLDER.fullmatch(name):
-                continue
-            elif item.is_dir(follow_symlinks=False):
-                folders.append(f"{folder}/{name}")
-            elif item.is_symlink() and _leads_somewhere_new(item.path, trees):
-                trees.append(item.path)
-                folders.append(f"{folder}/{name}")
-        if "spec.md" in markdown and folder != TASKS_FOLDER:
-            markdown = ["spec.md"]
-        for name in markdown:
-            yield f"{folder}/{name}"
-
-
-def _leads_somewhere_new(link: str, trees: list[str]) -> bool:
-    if not os.path.isdir(link):
-        return False
-    place = os.path.realpath(link)
-    real_trees = map(os.path.realpath, trees)
-    return not any(os.path.commonpath((place, tree)) in (place, tree) for tree in real_trees)
+        if fields.lines:
+            is_task = is_spec or {"id", "status"} <= set(map(str.lower, fields))
+            return Entry(_task(fields), path, fields.lines) if is_task else None
+    except Unreadable as error:
+        fault = error
+    head = (data or task_files.head_of(root, path))[: task_files.HEAD_BYTES]
+    # NULs and the like are dropped so that a UTF-16 task is still reported, not passed over.
+    block = re.match(_HEADER, head.translate(None, bytes([0, *range(128, 256)])).decode())
+    task_id = block and task_files.guess_id(block[1].encode())
+    if block and task_id is not None and re.search(r"(?i)[\r\n]status:", block[1]):
+        fault = fault or Unreadable("the frontmatter must come first; move the text above it", 1)
+    elif not is_spec:
+        return None
+    fault = fault or Unreadable("the frontmatter has no `id`", 1)
+    return Entry(Task(task_id or path.split("/")[-2], None), path, {}, fault)
 
 
 def _task(fields: yamltext.Mapping) -> Task:
     task_id, status, priority, created, created_at = (
         frontmatter.text_field(fields, name) for name in FIELDS[:-1]
     )
-    for name in fields.keys() - FIELDS:
-        meant = name.lower().replace("-", "_").replace(" ", "_").replace("dependson", "depends_on")
-        if meant in FIELDS and meant not in fields:
+    for name in sorted(fields.keys() - FIELDS):
+        if meant := _misspelt(name, fields, status):
             raise Unreadable(f"`{name}` is not read; spell it `{meant}`", fields.lines[name])
     if not task_id or not status:
         name = "status" if task_id else "id"
@@ -135,27 +137,26 @@ def _task(fields: yamltext.Mapping) -> Task:
     return Task(task_id, status, priority, created or created_at, tuple(depends_on))
 
 
+def _misspelt(name: str, fields: yamltext.Mapping, status: str | None) -> str | None:
+    """The field that `name` stands in for, if passing over it could change the pick."""
+    meant = name.lower().replace("-", "_").replace(" ", "_")
+    if meant in FIELDS and meant not in fields:
+        return meant
+    may_block = status == READY and fields[name] and not fields.get("depends_on")
+    if may_block and re.fullmatch(_MEANS_DEPENDS_ON, meant.replace("_", "")):
+        return "depends_on"
+    return None
+
+
 def _read_each(root: str, paths: Iterable[str]) -> list[Entry]:
     return [entry for path in sorted(paths) if (entry := read(root, path))]
-
-
-def _head(root: str, path: str) -> bytes:
-    try:
-        handle = os.open(f"{root}/{path}", os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
-        try:
-            return os.read(handle, _HEAD_BYTES)
-        finally:
-            os.close(handle)
-    except OSError:
-        return b""
 
 
 def _skim(root: str, *, any_status: bool = False) -> tuple[dict[str, list[str]], list[str]]:
     """Without parsing: by id, the files that plainly are not ready; and all the others."""
     settled: dict[str, list[str]] = {}
     unsettled = []
-    for path in candidates(root):
-        head = _head(root, path)
+    for path, head in task_files.heads(root):
         header = head[: head.find(b"\n---", 3) + 1]
         ids, statuses = _ID_LINE.findall(header), _STATUS_LINE.findall(header)
         plain = len(ids) == len(statuses) == header.count(b"\nstatus:") == 1

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pytest_shipmanifest.errors import quoted
+
 MANIFEST_VERSION = "ship-manifest@1"
 STEPS = range(1, 32)
 STEP_STATUSES = ("pending", "done", "failed", "skipped-conditional")
@@ -10,18 +12,19 @@ RESOLVED = ("done", "skipped-conditional")
 TASKS_FOLDER = "docs/tasks"
 STATE_FOLDER = "docs/tasks/.workflow"
 IGNORE_FILE = "docs/tasks/.workflow/.gitignore"
+BACKLOG_INDEX = "docs/tasks/BACKLOG.md"
 MANIFEST_SUFFIX = ".ship.json"
 
 READY = "ready_to_implement"
-TASK_STATUSES = (
-    *("draft", READY, "implementing", "ready_to_review", "reviewing", "ready_to_test", "testing"),
-    *("done", "on_hold", "closed", "cannot_reproduce", "duplicate"),
-)
+STARTED = ("implementing", "ready_to_review", "reviewing", "ready_to_test", "testing", "done")
+SHELVED = ("on_hold", "closed", "cannot_reproduce", "duplicate")
+TASK_STATUSES = ("draft", READY, *STARTED, *SHELVED)
 
 REVIEW_GATE = "review_approval"
 FINAL_GATE = "final_acceptance"
 # For each gate, the task statuses that show that a human approved.
 PROVEN_BY = {REVIEW_GATE: ("ready_to_test", "testing", "done"), FINAL_GATE: ("done",)}
+WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 
 
 class Gate(NamedTuple):
@@ -42,3 +45,12 @@ def objection_to_id(task_id: str) -> str | None:
     if not task_id.isprintable() or task_id[:1] in ("", ".") or "/" in task_id or "\\" in task_id:
         return f"{task_id!r} cannot be a task id: it must be usable as a plain file name"
     return None
+
+
+def command_line(command: str, task_id: str, *words: str) -> str:
+    """A `shipmanifest` command to show in a message, safe to paste whatever the id."""
+    if not task_id.startswith("-"):
+        return f"`{' '.join(('shipmanifest', command, quoted(task_id), *words))}`"
+    options = [word for word in words if word.startswith("-")]
+    others = [word for word in words if word not in options]
+    return f"`{' '.join(('shipmanifest', command, *options, '--', quoted(task_id), *others))}`"

@@ -50,10 +50,15 @@ def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) 
     }
 
 
+def recorded(manifest: Manifest) -> dict[int, Step]:
+    """The steps that are not pending, in order of index."""
+    steps = sorted(manifest["steps"], key=lambda step: step["index"])
+    return {int(step["index"]): step for step in steps if step["status"] != "pending"}
+
+
 def resolved(manifest: Manifest) -> dict[int, Step]:
     """The done and skipped steps, in order of index."""
-    steps = sorted(manifest["steps"], key=lambda step: step["index"])
-    return {int(step["index"]): step for step in steps if step["status"] in RESOLVED}
+    return {index: step for index, step in recorded(manifest).items() if step["status"] in RESOLVED}
 
 
 def with_step(manifest: Manifest, step: Step, shape: Shape) -> Manifest:
@@ -96,5 +101,22 @@ def restarted(manifest: Manifest, **changes: object) -> Manifest:
     return at_step(pending_from(manifest, 1), 1) | changes
 
 
-def routed_back(manifest: Manifest) -> Manifest:
-    return restarted(manifest, routed_back_count=manifest["routed_back_count"] + 1)
+def routed_back(manifest: Manifest, reason: str | None, now: str) -> Manifest:
+    """End an attempt. Its steps move to `attempts`, where the next one cannot overwrite them."""
+    count = manifest["routed_back_count"] + 1
+    attempt = {"attempt": count, "ended_at": now, "reason": reason}
+    attempts = [*_attempts(manifest), attempt | {"steps": list(recorded(manifest).values())}]
+    return restarted(manifest, routed_back_count=count, attempts=attempts)
+
+
+def route_back_reason(manifest: Manifest) -> object:
+    """Why the attempt before this one ended, if that was noted."""
+    for attempt in _attempts(manifest):
+        if isinstance(attempt, dict) and attempt.get("attempt") == manifest["routed_back_count"]:
+            return attempt.get("reason")
+    return None
+
+
+def _attempts(manifest: Manifest) -> list[object]:
+    attempts = manifest.get("attempts", [])  # not in the contract, so it may hold anything
+    return attempts if isinstance(attempts, list) else [attempts]

@@ -1,6 +1,6 @@
 """What is wrong with a backlog (Q5). `shipmanifest next` and the repo checks both ask here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from pytest_shipmanifest.reference.backlog import Entry
 from pytest_shipmanifest.reference.contract import READY, TASK_STATUSES
 
 _NAMED_IN_A_CYCLE = 8
+
+Hint = Callable[[str], str]  # from an unknown id to the end of a message about it
 
 
 class Problem(NamedTuple):
@@ -52,19 +54,24 @@ def unreadable_order(entries: Sequence[Entry]) -> Iterator[Problem]:
 def repeated_ids(entries: Sequence[Entry]) -> Iterator[Problem]:
     first: dict[str, Entry] = {}
     for entry in sorted(entries, key=lambda entry: entry.path):
-        other = first.setdefault(entry.task.id, entry)
+        other = first.setdefault(entry.task.id.casefold(), entry)
         if other is not entry:
             cause = f"the id {entry.task.id} is used twice; the other is {other.path}"
+            if other.task.id != entry.task.id:
+                cause += ", in another letter case: they share a manifest on Windows and macOS"
             yield Problem(entry, entry.lines.get("id"), cause, entry.task.id)
 
 
-def unknown_dependencies(entries: Sequence[Entry]) -> Iterator[Problem]:
+def unknown_dependencies(
+    entries: Sequence[Entry], hint: Hint = lambda _: "", *, only: str | None = None
+) -> Iterator[Problem]:
+    """With `only`, those of the tasks that have this status."""
     known = {entry.task.id for entry in entries}
-    for entry in entries:
+    for entry in (entry for entry in entries if only in (None, entry.task.status)):
         for name in dict.fromkeys(entry.task.depends_on):
             if name not in known:
                 cause = f"{entry.task.id} depends on {name}, which is no task in the backlog"
-                yield Problem(entry, entry.lines["depends_on"], cause, name)
+                yield Problem(entry, entry.lines["depends_on"], cause + hint(name), name)
 
 
 def dependency_cycles(entries: Sequence[Entry]) -> Iterator[Problem]:
@@ -82,9 +89,9 @@ def dependency_cycles(entries: Sequence[Entry]) -> Iterator[Problem]:
         yield Problem(entry, entry.lines["depends_on"], f"a dependency cycle: {members}", members)
 
 
-def bearing_on_the_pick(entries: Sequence[Entry]) -> list[Problem]:
+def bearing_on_the_pick(entries: Sequence[Entry], hint: Hint) -> list[Problem]:
     """The problems that could have changed which task is next."""
     found = [*unreadable_files(entries), *unknown_statuses(entries)]
     found += [*repeated_ids(entries), *dependency_cycles(entries)]
-    of_ready_tasks = [*unreadable_order(entries), *unknown_dependencies(entries)]
-    return found + [problem for problem in of_ready_tasks if problem.entry.task.status == READY]
+    found += [each for each in unreadable_order(entries) if each.entry.task.status == READY]
+    return [*found, *unknown_dependencies(entries, hint, only=READY)]

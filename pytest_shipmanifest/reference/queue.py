@@ -75,8 +75,11 @@ class Queue:
         eligible = {task.id for task in self.eligible}
         for task in sorted(self._ready, key=_order):
             if task.id not in eligible:
-                unmet = (other for other in task.depends_on if other not in self._done)
-                yield task.id, "waits for " + ", ".join(map(self._with_status, unmet))
+                yield task.id, "waits for " + ", ".join(self.unmet(task))
+
+    def unmet(self, task: Task) -> list[str]:
+        """Each dependency that is not done, with its status."""
+        return [self._with_status(other) for other in task.depends_on if other not in self._done]
 
     def _is_eligible(self, task: Task) -> bool:
         return self._done.issuperset(task.depends_on)

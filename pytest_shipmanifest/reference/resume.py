@@ -7,9 +7,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.readers import files, frontmatter
-from pytest_shipmanifest.reference.contract import TASK_STATUSES
+from pytest_shipmanifest.reference.contract import TASK_STATUSES, command_line
 from pytest_shipmanifest.reference.manifest import Manifest, resolved
 from pytest_shipmanifest.reference.shape import Shape
 from pytest_shipmanifest.reference.workflow import Workflow
@@ -64,14 +64,23 @@ class TaskFile(NamedTuple):
 
     def matches(self, pin: str) -> bool:
         """Whether this is the pinned file, at this or another point of its lifecycle (R5)."""
-        if self.sha256 == pin:
-            return True
-        others = map(self.with_status, TASK_STATUSES if self.status else ())
-        return any(hashlib.sha256(other).hexdigest() == pin for other in others)
+        return self.sha256 == pin or self.status_when(pin) is not None
+
+    def status_when(self, pin: str) -> str | None:
+        """The status with which this file hashes to `pin`."""
+        for status in TASK_STATUSES if self.status else ():
+            if hashlib.sha256(self.with_status(status)).hexdigest() == pin:
+                return status
+        return None
 
 
 def needs_human(task_id: str, why: str) -> Plan:
     return Plan("needs_human", None, None, None, f"resume {task_id}: needs_human: {why}")
+
+
+def must_start_afresh(task_id: str, why: str) -> Plan:
+    afresh = command_line("resume", task_id, "--afresh")
+    return needs_human(task_id, f"{why}. A human may choose {afresh}, which redoes every step")
 
 
 def from_the_top(task_id: str, why: str, shape: Shape) -> Plan:
@@ -90,7 +99,7 @@ def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hashe
     """Rulings R3 to R10 and G1 to G3, in their order of precedence."""
     task_id, shape = manifest["task_id"], workflow.shape
     if conflict := version_conflict(manifest, workflow):
-        return needs_human(task_id, conflict)
+        return must_start_afresh(task_id, conflict)
 
     def run_at(step: int, why: str, stale_from: int | None = None) -> Plan:
         line = (
@@ -112,6 +121,10 @@ def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hashe
         if digests[step["artefact_path"]] != step["artefact_sha256"]
     }
     first_stale = min(stale, default=None)
+    digest = digests[stale[first_stale]] if first_stale else None
+    if first_stale and isinstance(digest, files.Inaccessible):
+        cause = digest.at(stale[first_stale])
+        raise Refused(f"cannot verify step {first_stale}: {cause}; try again once it can be read")
 
     def counts(index: int) -> bool:
         if index not in proven or index in stale:
@@ -126,7 +139,6 @@ def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hashe
             "complete", None, None, None, f"resume {task_id}: all {shape.last} steps verified"
         )
     if step == first_stale:
-        digest = digests[stale[step]]
         cause = digest.cause if isinstance(digest, Unreadable) else "its bytes have changed"
         found = run_at(step, f"step {step} is stale ({stale[step]}: {cause})", step)
     elif step == 1:

@@ -1,20 +1,23 @@
 """One task's run: reads the repo, asks the pure decisions, and writes down what they say."""
 
+import contextlib
 import os
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from pytest_shipmanifest.errors import Refused, Unreadable, unknown
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import manifest as manifests
-from pytest_shipmanifest.reference import resume, scaffold, store, workflow
+from pytest_shipmanifest.reference import resume, scaffold, store, withdrawal, workflow
 from pytest_shipmanifest.reference.contract import (
     IGNORE_FILE,
     MANIFEST_VERSION,
     STEP_STATUSES,
+    command_line,
 )
-from pytest_shipmanifest.reference.manifest import Manifest
+from pytest_shipmanifest.reference.manifest import Manifest, Step
 from pytest_shipmanifest.reference.resume import Plan, TaskFile
 from pytest_shipmanifest.reference.shape import Shape
 
@@ -37,6 +40,10 @@ class Damaged(Refused):
         return count if type(count) is int and count > 0 else 0
 
 
+class Oversized(Refused):
+    """A manifest that is past a limit, and so was not read."""
+
+
 def load(root: str, task_id: str) -> Manifest | None:
     """A task's manifest, if it has one. Raises `Damaged`, or `Refused` if it cannot be read."""
     path = store.manifest_path(task_id)
@@ -46,11 +53,23 @@ def load(root: str, task_id: str) -> Manifest | None:
         return None
     except store.Unparsable as error:
         raise Damaged(error.at(path)) from None
+    except files.OverLimit as error:
+        afresh = command_line("resume", task_id, "--afresh")
+        raise Oversized(f"{error.at(path)}; {afresh} sets it aside") from None
     except Unreadable as error:
         raise Refused(error.at(path)) from None
+    _require_own(task_id, content)
     if faults := manifests.validate(content) or manifests.contradictions(content, task_id):
         raise Damaged(f"{path}: {faults[0]}", content)
     return content
+
+
+def abandon(root: str, task_id: str) -> str:
+    """Set a run aside, whatever its state, and return where its manifest now is."""
+    with contextlib.suppress(Damaged, Oversized):
+        if load(root, task_id) is None:
+            raise Refused(f"{task_id} has no run to abandon")
+    return store.set_aside(root, task_id)
 
 
 def load_workflow(root: str, path: str) -> workflow.Workflow:
@@ -87,47 +106,61 @@ class Run:
         except Unreadable as error:
             raise Refused(error.at(self.task_file)) from None
 
+    def has_manifest(self) -> bool:
+        return os.path.lexists(os.path.join(self.root, store.manifest_path(self.task_id)))
+
+    def existing(self) -> Manifest:
+        try:
+            manifest = load(self.root, self.task_id)
+        except Damaged as damage:
+            raise Refused(f"{damage}; run {command_line('resume', self.task_id)}") from None
+        if manifest is None:
+            start = command_line("resume", self.task_id)
+            raise Refused(f"{self.task_id} has no run; {start} starts one")
+        return manifest
+
     def start(self) -> None:
-        if os.path.lexists(os.path.join(self.root, store.manifest_path(self.task_id))):
+        if self.has_manifest():
             raise Refused(f"{self.task_id} already has a run; resume it")
         self._save(self._new())
 
     def resume(self, *, dry_run: bool = False, afresh: bool = False) -> Plan:
         """Plan the run, starting it if need be. `afresh` redoes it under today's workflow."""
-        manifest = damage = None
+        stored = damage = None
         try:
-            manifest = load(self.root, self.task_id)
+            stored = load(self.root, self.task_id)
+        except Oversized:
+            if not afresh:
+                raise
+            damage = Damaged("it is past a limit")
         except Damaged as found:
             if found.foreign and not afresh:
-                return resume.needs_human(self.task_id, str(found))
+                return resume.must_start_afresh(self.task_id, str(found))
             damage = found
         try:
-            current = self.workflow
+            version = self.workflow.version
         except Refused as error:
-            if manifest or damage:
+            if stored or damage:
                 return resume.needs_human(self.task_id, f"no version to compare with: {error}")
             return resume.from_the_top(self.task_id, f"no manifest, and {error}", Shape())
-        if manifest is None:
+        if stored is None:
             return self._begin(damage, dry_run)
-        task = self.task
-        kept = manifest
+        manifest = withdrawal.undo(stored)
         if afresh:
-            pins = {"workflow_version": current.version, "task_sha256": task.sha256}
-            kept = manifests.restarted(manifest, **pins)
-        plan = resume.plan(kept, current, task, partial(store.hash_all, self.root))
+            pins = {"workflow_version": version, "task_sha256": self.task.sha256}
+            manifest = manifests.restarted(manifest, **pins)
+        plan = self.plan(manifest)
         if plan.action == "needs_human" or dry_run:
             return plan
-        if plan.invalid_from:
-            kept = manifests.pending_from(kept, plan.invalid_from)
-        pin = task.sha256 if plan.task_changed else kept["task_sha256"]
-        kept = manifests.at_step(
-            kept | {"task_sha256": pin}, plan.step or current.shape.last, plan.gate, _now()
-        )
-        if kept != manifest or manifest.get("task_file", self.task_file) != self.task_file:
-            self._save(kept)
+        manifest = self._following(manifest, plan)
+        if manifest != stored or stored.get("task_file", self.task_file) != self.task_file:
+            self._save(manifest)
         else:
             self._ensure_ignored()
         return plan
+
+    def plan(self, manifest: Manifest) -> Plan:
+        return resume.plan(manifest, self.workflow, self.task, self._hash_all)
 
     def record(
         self,
@@ -143,9 +176,9 @@ class Run:
             raise Refused(f"there is no step {index}: steps are 1 to {shape.last}")
         if status not in STEP_STATUSES:
             raise Refused(unknown("step status", status, STEP_STATUSES))
-        manifest = self._existing()
+        manifest = self.existing()
         if conflict := resume.version_conflict(manifest, self.workflow):
-            raise Refused(f"{conflict}; `shipmanifest resume {self.task_id}` says what to do")
+            raise Refused(f"{conflict}; {command_line('resume', self.task_id)} says what to do")
         step = {
             "index": index,
             "skill": skill or shape.skill(index),
@@ -155,7 +188,7 @@ class Run:
             "verdict": verdict,
             "completed_at": None if status == "pending" else _now(),
         }
-        return self._save(manifests.with_step(manifest, step, shape))
+        return self._save(self._with_step(manifest, step))
 
     def finish(self) -> None:
         status = self.task.status
@@ -171,8 +204,24 @@ class Run:
                 raise
         store.delete(self.root, self.task_id)
 
-    def route_back(self) -> Manifest:
-        return self._save(manifests.routed_back(self._existing()))
+    def route_back(self, reason: str | None = None) -> Manifest:
+        stored = self.existing()
+        # The attempt's history includes what a resume withdrew.
+        manifest = withdrawal.undo(stored) | {"task_sha256": stored["task_sha256"]}
+        return self._save(manifests.routed_back(manifest, reason, _now()))
+
+    def _with_step(self, stored: Manifest, step: Step) -> Manifest:
+        return manifests.with_step(withdrawal.make_final(stored), step, self.workflow.shape)
+
+    def _following(self, manifest: Manifest, plan: Plan) -> Manifest:
+        """The manifest, with what the plan found written down."""
+        if plan.invalid_from:
+            pin = self.task.sha256 if plan.task_changed else manifest["task_sha256"]
+            manifest = withdrawal.withdraw(manifest, plan.invalid_from, pin)
+        return manifests.at_step(manifest, plan.step or self.workflow.shape.last, plan.gate, _now())
+
+    def _hash_all(self, paths: Iterable[str]) -> Mapping[str, str | Unreadable]:
+        return store.hash_all(self.root, paths)
 
     def _begin(self, damage: Damaged | None, dry_run: bool) -> Plan:
         manifest = self._new() | {"routed_back_count": damage.count if damage else 0}
@@ -187,21 +236,12 @@ class Run:
         version = str(self.workflow.version)
         return manifests.new(self.task_id, self.task_file, self.task.sha256, version, _now())
 
-    def _existing(self) -> Manifest:
-        try:
-            manifest = load(self.root, self.task_id)
-        except Damaged as damage:
-            raise Refused(f"{damage}; run `shipmanifest resume {self.task_id}`") from None
-        if manifest is None:
-            raise Refused(f"{self.task_id} has no run; `shipmanifest resume` starts one")
-        return manifest
-
     def _hash(self, path: str) -> str:
         if os.path.normpath(path) == os.path.normpath(store.manifest_path(self.task_id)):
             raise Refused("the manifest cannot be its own artefact")
         if os.path.normpath(path) == os.path.normpath(self.task_file):
             raise Refused("the task file cannot be an artefact: its status changes at every phase")
-        digest = store.hash_all(self.root, [path])[path]
+        digest = self._hash_all([path])[path]
         if isinstance(digest, Unreadable):
             raise Refused(f"cannot record the artefact {digest.at(path)}")
         return digest
@@ -215,6 +255,15 @@ class Run:
         self._ensure_ignored()
         store.save(self.root, self.task_id, manifest)
         return manifest
+
+
+def _require_own(task_id: str, content: object) -> None:
+    owner = content.get("task_id") if isinstance(content, dict) else None
+    if isinstance(owner, str) and owner != task_id and owner.casefold() == task_id.casefold():
+        raise Refused(
+            f"{store.manifest_path(task_id)} holds the run of {owner}: ids that differ only in "
+            "case share one file on Windows and macOS, so rename one of the tasks"
+        )
 
 
 def _now() -> str:

@@ -10,8 +10,13 @@ from typing import Any
 
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.readers import files, jsontext
-from pytest_shipmanifest.readers.atomic import changing, write_atomic
-from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER, objection_to_id
+from pytest_shipmanifest.readers.atomic import changing, retry_while_open, write_atomic
+from pytest_shipmanifest.reference.contract import (
+    MANIFEST_SUFFIX,
+    STATE_FOLDER,
+    command_line,
+    objection_to_id,
+)
 
 MAX_MANIFEST_BYTES = 2**20
 _WORTH_A_THREAD_BYTES = 2 * 2**20
@@ -49,20 +54,28 @@ def read(path: files.StrPath) -> Any:
 
 
 def save(root: files.StrPath, task_id: str, manifest: dict[str, Any]) -> None:
+    write_atomic(root, manifest_path(task_id), encode(task_id, manifest))
+
+
+def encode(task_id: str, manifest: dict[str, Any]) -> bytes:
+    """Raises `Refused` for a manifest that `read` would not take."""
     # A line for each field and each step: it reads well, and is much quicker than `indent`.
     fields = {name: json.dumps(value) for name, value in manifest.items() if name != "steps"}
     fields["steps"] = "[" + ",".join(f"\n    {json.dumps(s)}" for s in manifest["steps"]) + "\n  ]"
     lines = ",\n".join(f"  {json.dumps(name)}: {fields[name]}" for name in manifest)
     data = f"{{\n{lines}\n}}\n".encode()
     if len(data) > MAX_MANIFEST_BYTES:
-        raise Refused(f"the manifest would pass the limit of {MAX_MANIFEST_BYTES // 2**20} MiB")
-    write_atomic(root, manifest_path(task_id), data)
+        raise Refused(
+            f"the manifest would pass the limit of {MAX_MANIFEST_BYTES // 2**20} MiB; use a "
+            f"shorter text, or drop the run with {command_line('finish', task_id, 'abandon')}"
+        )
+    return data
 
 
 def delete(root: files.StrPath, task_id: str) -> None:
     path = manifest_path(task_id)
     with changing(root, path), contextlib.suppress(FileNotFoundError):
-        os.unlink(os.path.join(root, path))
+        retry_while_open(os.unlink, os.path.join(root, path))
 
 
 def set_aside(root: files.StrPath, task_id: str) -> str:
@@ -70,7 +83,8 @@ def set_aside(root: files.StrPath, task_id: str) -> str:
     aside = f"{STATE_FOLDER}/.set-aside/{task_id}.{os.urandom(4).hex()}{MANIFEST_SUFFIX}"
     with changing(root, aside):
         os.makedirs(os.path.dirname(os.path.join(root, aside)), exist_ok=True)
-        os.replace(os.path.join(root, manifest_path(task_id)), os.path.join(root, aside))
+        paths = (os.path.join(root, path) for path in (manifest_path(task_id), aside))
+        retry_while_open(os.replace, *paths)
     return aside
 
 
@@ -108,5 +122,5 @@ def _digest(path: str) -> str | Unreadable:
             while chunk := file.read(_CHUNK_BYTES):
                 digest.update(chunk)
     except OSError as error:
-        return Unreadable(files.describe(error))
+        return files.Inaccessible(files.describe(error))
     return digest.hexdigest()

@@ -2,9 +2,8 @@
 
 from functools import cached_property, lru_cache
 
-from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.readers import frontmatter, yamltext
-from pytest_shipmanifest.reference.shape import ChainStep, Shape
+from pytest_shipmanifest.reference.shape import BadChain, ChainStep, Shape
 
 
 class Workflow:
@@ -15,7 +14,7 @@ class Workflow:
         frontmatter.require_once(fields, "skill_chain")
         listed = fields.get("skill_chain")
         if not isinstance(listed, yamltext.Sequence | None):
-            raise Unreadable("`skill_chain` must be a list of steps", fields.lines["skill_chain"])
+            raise BadChain("`skill_chain` must be a list of steps", fields.lines["skill_chain"])
         # As listed; None if the document lists none.
         self.chain = None if listed is None else tuple(map(_step, listed, listed.lines.values()))
 
@@ -48,4 +47,4 @@ def _step(entry: object, line: int) -> ChainStep:
         if skill and number and number.isdecimal() and len(number) < 9:
             condition = entry.get("condition")
             return ChainStep(int(number), skill, str(condition) if condition else None, gate, line)
-    raise Unreadable("each `skill_chain` entry needs a `step` number and a `skill`", line)
+    raise BadChain("each `skill_chain` entry needs a `step` number and a `skill`", line)

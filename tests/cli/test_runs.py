@@ -32,7 +32,9 @@ def test_a_run_resumes_rightly_after_every_step(ship, fake_repo):
             fake_repo.set_status(TASK, statuses[step])
         artefact = fake_repo.write(f"out/{step}.md", str(step))
 
-        assert ship("record", TASK, step, "done", "--artefact", artefact).status == 0
+        assert ship("record", TASK, step, "done", "--artefact", artefact).status == 4 * (
+            step in (18, 29)
+        )
     assert json.loads(ship("resume", TASK, "--json").out)["action"] == "complete"
     assert ship("finish", TASK, "done").status == 0
     assert fake_repo.task(TASK).read_manifest() is None
@@ -241,7 +243,7 @@ def test_status_shows_each_run_although_one_is_broken(ship, manifest_factory):
 
 def test_install_keeps_what_is_there_and_changes_nothing_twice(command, tmp_path):
     write(tmp_path, {"docs/ship/ship-tasks.md": "Ours.", IGNORE: b"*.log\r\n*.ship.json"})
-    assert len(command(tmp_path, "install").out.splitlines()) == 4
+    assert len(command(tmp_path, "install").out.splitlines()) == 5
     assert (tmp_path / "docs/ship/ship-tasks.md").read_text() == "Ours."
     assert (tmp_path / IGNORE).read_bytes() == b"*.log\r\n*.ship.json\r\n*.ship.json.tmp.*\r\n"
     before = snapshot(tmp_path)

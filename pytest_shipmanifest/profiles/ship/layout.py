@@ -32,6 +32,7 @@ DEFAULT_LAYOUT = Documents(
     "docs/ship/EXECUTION-DISCIPLINE.md",
     ".agents/skills/ship-tasks/SKILL.md",
 )
+POINTER = ".claude/skills/ship-tasks/SKILL.md"  # leads Claude Code to the wrapper
 DEFAULT_NAME = "the default layout"
 LAYOUTS = {DEFAULT_NAME: DEFAULT_LAYOUT}
 LAYOUTS |= {name: Documents(*paths) for name, paths in cyberos.LAYOUTS.items()}

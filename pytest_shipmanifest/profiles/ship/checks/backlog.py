@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Finding, Target
 from pytest_shipmanifest.readers import files, markdown
 from pytest_shipmanifest.reference import backlog
 from pytest_shipmanifest.reference.backlog import Entry
-from pytest_shipmanifest.reference.contract import TASKS_FOLDER
-from pytest_shipmanifest.reference.problems import Problem, unreadable_files
-
-INDEX = f"{TASKS_FOLDER}/BACKLOG.md"
+from pytest_shipmanifest.reference.contract import BACKLOG_INDEX, TASKS_FOLDER
+from pytest_shipmanifest.reference.problems import Problem, unknown_dependencies, unreadable_files
 
 _ROW = re.compile(r"[*_`]*\[([\w -]{2,})\][*_`]*\s+[*_`\[]*([\w.-]{1,255})")
 
@@ -31,6 +29,8 @@ def entries(target: Target) -> list[Entry]:
 def findings(
     target: Target, find: Callable[[Sequence[Entry]], Iterable[Problem]], fix: str
 ) -> Iterator[Finding | NotRun]:
+    if find is unknown_dependencies:
+        find = partial(unknown_dependencies, hint=backlog.Index(str(target.root)).hint)
     for problem in find(entries(target)):
         yield Finding(problem.cause, problem.entry.path, problem.line, fix, problem.about)
     if find is not unreadable_files:
@@ -51,12 +51,14 @@ def disagreeing_rows(target: Target) -> Iterator[Finding]:
     known = statuses(target)
     try:
         items = [
-            b for b in markdown.blocks(files.read_text(target.root / INDEX)) if b.kind == "item"
+            b
+            for b in markdown.blocks(files.read_text(target.root / BACKLOG_INDEX))
+            if b.kind == "item"
         ]
     except files.Missing:
-        raise NotRun(f"there is no {INDEX}") from None
+        raise NotRun(f"there is no {BACKLOG_INDEX}") from None
     except Unreadable as error:
-        yield Finding(error.cause, INDEX, error.line, about="unreadable")
+        yield Finding(error.cause, BACKLOG_INDEX, error.line, about="unreadable")
         return
     rows = 0
     for item in items:
@@ -68,9 +70,9 @@ def disagreeing_rows(target: Target) -> Iterator[Finding]:
                 actual = min(map(str, known[task_id]))
                 message = f"the row says that {task_id} is {row[1]}; its frontmatter says {actual}"
                 fix = "change the row: frontmatter is the record of truth"
-                yield Finding(message, INDEX, item.line, fix, task_id)
+                yield Finding(message, BACKLOG_INDEX, item.line, fix, task_id)
     if not rows:
-        raise NotRun(f"{INDEX} has no row of the form `- [status] <id>`")
+        raise NotRun(f"{BACKLOG_INDEX} has no row of the form `- [status] <id>`")
 
 
 def _longest_id(name: str, known: dict[str, set[str | None]]) -> str | None:

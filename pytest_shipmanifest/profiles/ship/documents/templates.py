@@ -1,20 +1,55 @@
 """The documents that `shipmanifest install` writes."""
 
 import os
+import re
 
-from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, Documents
-from pytest_shipmanifest.readers import packaged
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, POINTER, Documents
+from pytest_shipmanifest.readers import files, frontmatter, packaged
 from pytest_shipmanifest.readers.atomic import write_atomic
 
+_STEPS_SECTION = re.compile(r"(?ms)^## The steps\n.*?(?=\n^## |\Z)")
 
-def write_missing(root: str, paths: Documents) -> list[str]:
+
+def write_missing(root: str, paths: Documents, *, short: bool = False) -> list[str]:
     """Write those documents that the repo lacks, and return their paths."""
     written = []
     for ours, path in zip(DEFAULT_LAYOUT, paths, strict=True):
         if ours and path and not os.path.lexists(os.path.join(root, path)):
-            text = packaged.text(f"documents/{os.path.basename(ours)}")
+            is_short = short and ours == DEFAULT_LAYOUT.workflow
+            text = short_workflow() if is_short else _packaged(ours)
             for default, actual in zip(DEFAULT_LAYOUT, paths, strict=True):
                 text = text.replace(default, actual) if default and actual else text
             write_atomic(root, path, text.encode())
             written.append(path)
     return written
+
+
+def write_pointer(root: str, wrapper: str) -> list[str]:
+    """Lead Claude Code to the wrapper. A link would not survive a checkout on Windows."""
+    if os.path.lexists(os.path.join(root, POINTER)):
+        return []
+    try:
+        text = pointer_text(files.read_text(os.path.join(root, wrapper)), wrapper)
+    except Unreadable as error:
+        raise Refused(error.at(wrapper)) from None
+    write_atomic(root, POINTER, text.encode())
+    return [POINTER]
+
+
+def pointer_text(wrapper_text: str, wrapper_path: str) -> str:
+    """The wrapper's frontmatter, by which an agent chooses a skill, and where the rest is."""
+    ours = frontmatter.split(_packaged(DEFAULT_LAYOUT.wrapper)).header
+    body = f"Read `{wrapper_path}`, from the repo's root, and follow it."
+    return f"---\n{frontmatter.split(wrapper_text).header or ours}---\n\n{body}\n"
+
+
+def short_workflow() -> str:
+    """The full workflow, with the frontmatter and the section on steps of the short one."""
+    short = frontmatter.split(packaged.text("documents/short-steps.md"))
+    shared = frontmatter.split(_packaged(DEFAULT_LAYOUT.workflow)).body
+    return f"---\n{short.header}---\n{_STEPS_SECTION.sub(lambda _: short.body.lstrip(), shared)}"
+
+
+def _packaged(default_path: str) -> str:
+    return packaged.text(f"documents/{os.path.basename(default_path)}")

@@ -1,0 +1,70 @@
+"""From a task's id to its run, and from a plan to what the operator is told."""
+
+import os
+
+from pytest_shipmanifest.commands import output
+from pytest_shipmanifest.commands.guarded_run import GuardedRun
+from pytest_shipmanifest.commands.repo import documents_of
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.reference import backlog, guards, store
+from pytest_shipmanifest.reference.contract import TASKS_FOLDER, command_line
+from pytest_shipmanifest.reference.resume import Plan
+
+
+class Runs:
+    """Reads the settings once, and the backlog at most once."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.workflow_doc = documents_of(root).workflow
+        self.backlog = backlog.Index(root)
+
+    def of(self, task_id: str) -> GuardedRun:
+        return GuardedRun(self.root, task_id, self.entry(task_id).path, self.workflow_doc)
+
+    def entry(self, task_id: str) -> backlog.Entry:
+        pinned = self._pinned_task_file(task_id)
+        entry = backlog.read(self.root, pinned) if pinned else None
+        copies = [entry] if entry and entry.task.id == task_id else self.backlog.find(task_id)
+        if len(copies) > 1:
+            places = f"{copies[0].path} and of {copies[1].path}"
+            raise Refused(f"{task_id} is the id of {places}; keep one")
+        if not copies:
+            why = f"unknown task {task_id!r}{self.backlog.hint(task_id)}"
+            if task_id in store.task_ids(self.root):
+                why += f"; {command_line('finish', task_id, 'abandon')} drops its run"
+            raise Refused(why)
+        if copies[0].fault:
+            raise Refused(copies[0].fault.at(copies[0].path))
+        return copies[0]
+
+    def _pinned_task_file(self, task_id: str) -> str | None:
+        """Where the manifest says that the task is, which spares a walk through the backlog."""
+        try:
+            path = store.read(os.path.join(self.root, store.manifest_path(task_id)))["task_file"]
+        except (Unreadable, LookupError, TypeError):
+            return None
+        if isinstance(path, str) and path.startswith(f"{TASKS_FOLDER}/") and path.isprintable():
+            is_there = os.path.isfile(f"{self.root}/{path}") and files.is_inside(self.root, path)
+            return path if is_there else None
+        return None
+
+
+def advice(run: GuardedRun, plan: Plan) -> str | None:
+    """What must happen before the plan's step is recorded, or in place of it."""
+    if plan.action == "complete":
+        return f"Run {command_line('finish', run.task_id, 'done')}."
+    if plan.step is None:
+        return None
+    shape = run.workflow.shape
+    if go_back := guards.outdated_approval(plan.step, shape, run.task.status):
+        return f"Note that {go_back}."
+    gate = shape.gate_at(plan.step)
+    return guards.question(run.task_id, gate) if gate and plan.gate else None
+
+
+def exit_status(plan: Plan) -> int:
+    if plan.action == "needs_human":
+        return output.NEEDS_HUMAN
+    return output.AT_GATE if plan.gate else output.GO_ON

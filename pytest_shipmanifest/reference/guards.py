@@ -1,0 +1,143 @@
+"""What the `shipmanifest` command refuses, beyond the rulings. All are pure decisions.
+
+Only the task's status shows an approval. Work before a gate is recorded only while the status is
+short of that gate, so a status that is past it was set after the work.
+"""
+
+from collections.abc import Callable, Sequence
+
+from pytest_shipmanifest.errors import Refused, unknown
+from pytest_shipmanifest.reference import manifest as manifests
+from pytest_shipmanifest.reference.contract import (
+    BACKLOG_INDEX,
+    FINAL_GATE,
+    MANIFEST_SUFFIX,
+    READY,
+    SHELVED,
+    STARTED,
+    TASK_STATUSES,
+    command_line,
+)
+from pytest_shipmanifest.reference.manifest import Manifest, Step
+from pytest_shipmanifest.reference.resume import Plan, TaskFile, needs_human
+from pytest_shipmanifest.reference.shape import Gate, Shape
+
+
+def guarded_plan(
+    manifest: Manifest, shape: Shape, task: TaskFile, plan: Callable[[Manifest], Plan]
+) -> Plan:
+    """The rulings' `plan`, unless the status stops the run or shows that it was accepted."""
+    task_id = manifest["task_id"]
+    ruled = plan(manifest)
+    if ruled.action == "needs_human":
+        return ruled
+    if why := shelved(task_id, task.status) or _rejected(manifest, shape, task):
+        return needs_human(task_id, why)
+    if ruled.task_changed and task.status == "done":
+        # Accepting a task often adds to its file, as with a `shipped:` date.
+        accepted = plan(manifest | {"task_sha256": task.sha256})
+        if accepted.action == "complete" or accepted.gate == FINAL_GATE:
+            return accepted
+    return ruled
+
+
+def require_startable(task_id: str, status: str | None, waits_for: Sequence[str]) -> None:
+    if why := shelved(task_id, status):
+        raise Refused(f"{task_id} does not start: {why}")
+    if waits_for:
+        force = command_line("resume", task_id, "--force")
+        raise Refused(f"{task_id} waits for {', '.join(waits_for)}; {force} starts it anyway")
+
+
+def require_recordable(task_id: str, step: Step, plan: Plan, shape: Shape, task: TaskFile) -> None:
+    """`plan` is where the run stands before `step` is recorded."""
+    index, resume = step["index"], command_line("resume", task_id)
+    if plan.action == "needs_human":
+        raise Refused(plan.line.removeprefix("resume "))
+    if plan.task_changed:
+        raise Refused(
+            "the task file has changed in more than its status; undo that edit to keep the steps "
+            f"so far, or keep it and run {resume} to start again at step 1"
+        )
+    gate = shape.gate_at(min(index, plan.step or index))
+    if gate and task.status not in gate.proven_by:
+        raise Refused(f"step {index} cannot be recorded yet. {question(task_id, gate)}")
+    if plan.step and index > plan.step:
+        why = f"which is stale ({resume} says why)" if plan.stale_from else "so do that first"
+        raise Refused(f"step {index} is not next: the run is at {shape.describe(plan.step)}, {why}")
+    if advice := outdated_approval(index, shape, task.status):
+        raise Refused(advice)
+    if step["status"] == "skipped-conditional" and not (gate or shape.may_skip(index)):
+        raise Refused(f"{shape.describe(index)} has no condition, so it cannot be skipped")
+
+
+def require_lasting(artefact: str, task_file: str) -> None:
+    """Paths are from the repo's root, with links followed."""
+    name = artefact.casefold()
+    if name in (task_file.casefold(), BACKLOG_INDEX.casefold()) or name.endswith(MANIFEST_SUFFIX):
+        raise Refused(
+            f"{artefact} cannot be an artefact: like the task file, it changes as the run goes "
+            "on; give the step a report of its own"
+        )
+
+
+def require_finished(manifest: Manifest, shape: Shape) -> None:
+    resolved = manifests.resolved(manifest)
+    for index in shape.steps:
+        if index not in resolved:
+            task_id = manifest["task_id"]
+            raise Refused(
+                f"{shape.describe(index)} is not recorded as done or skipped; go on with "
+                f"{command_line('resume', task_id)}, or drop the run with "
+                f"{command_line('finish', task_id, 'abandon')}"
+            )
+
+
+def shelved(task_id: str, status: str | None) -> str | None:
+    """Why a task with this status is not to be worked on."""
+    if status not in TASK_STATUSES:
+        return f"{unknown('status', status, TASK_STATUSES)}; correct the task file"
+    if status in SHELVED:
+        abandon = command_line("finish", task_id, "abandon")
+        return f"its status is {status}; a human may change that, or drop its run with {abandon}"
+    return None
+
+
+def outdated_approval(index: int, shape: Shape, status: str | None) -> str | None:
+    """What to do if the status shows an approval that would cover step `index` unseen."""
+    ahead = [gate for gate in shape.gates if index < gate.steps[0]]
+    if not ahead or status not in ahead[0].proven_by:
+        return None
+    back_to = "implementing" if index == 1 else ahead[0].waits_at
+    if back_to == "reviewing":
+        back_to += " (or to implementing, for work before the review)"
+    return (
+        f"step {index} comes before the gate {ahead[0].name}, and an earlier approval does not "
+        f"cover new work: first set the status back to {back_to}; it is now {status}"
+    )
+
+
+def question(task_id: str, gate: Gate) -> str:
+    reject = command_line("finish", task_id, "route-back", "--reason TEXT")
+    return (
+        f"Gate {gate.name}: ask a human for approval now, whatever was asked before. On a yes, "
+        f"set the status to {gate.proven_by[0]} and record the gate's steps. On a no, run {reject}."
+    )
+
+
+def _rejected(manifest: Manifest, shape: Shape, task: TaskFile) -> str | None:
+    """Whether the status has gone back to the start since a step was recorded."""
+    if task.status != READY:
+        return None
+    # Other tools note no status with a step. On a first attempt, the pin shows where it began.
+    began = None if manifest["routed_back_count"] else task.status_when(manifest["task_sha256"])
+    for index, step in manifests.recorded(manifest).items():
+        approved = shape.gate_at(index) and step["status"] != "failed"
+        if approved or step.get("task_status", began) in STARTED:
+            route_back = command_line("finish", manifest["task_id"], "route-back")
+            return (
+                f"the status has gone back to {READY} since step {index} was recorded. If the "
+                f"work was rejected, run {route_back}; if not, return to the right branch, or "
+                "restore the status"
+            )
+    return None
