@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.harness.command_line import words
 from pytest_shipmanifest.harness.subject import Launch
+from pytest_shipmanifest.readers.command_line import words
 
 _SPEC_FORMS = "reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
 # Without -P, the target's folders would shadow our modules.

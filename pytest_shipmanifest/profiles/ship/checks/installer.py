@@ -11,12 +11,12 @@ from pytest_shipmanifest.git.process import sealed_environment
 from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import packaged_cases
 from pytest_shipmanifest.harness.child import KEPT_STDERR_BYTES
-from pytest_shipmanifest.harness.command_line import words
 from pytest_shipmanifest.harness.crashes import Errored
 from pytest_shipmanifest.harness.one_shot import run_to_end
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.subject import NotStarted
 from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
+from pytest_shipmanifest.readers.command_line import words
 
 
 class _Installer:
