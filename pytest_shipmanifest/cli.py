@@ -1,13 +1,13 @@
 """The `shipmanifest` command. An agent calls it after every step, so it imports little."""
 
 import argparse
-import gc
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from pytest_shipmanifest.commands import output
+from pytest_shipmanifest.commands import output, startup
 from pytest_shipmanifest.errors import Refused
 
 _EPILOG = """exit status: 0 go on; 1 nothing eligible; 2 refused or wrong usage; 3 needs a human;
@@ -27,6 +27,7 @@ _COMMANDS = {
     "pre-commit": "run the suite as the pre-commit hook; takes pytest's arguments",
     "serve": "serve the reference over the implementation protocol",
 }
+_SHORT_COMMANDS = {"next", "resume", "record", "finish", "status"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,12 +37,14 @@ class _Parser(argparse.ArgumentParser):
 
 def program() -> int:
     """`main`, for a process that ends with it."""
-    # A command makes no garbage worth collecting, and looking for it costs a tenth of the time.
-    if {"check", "pre-commit", "serve", "stage"}.isdisjoint(sys.argv):
-        gc.disable()
-    status = main()
-    gc.freeze()
-    return status
+    named = [word for word in sys.argv[1:] if word in _COMMANDS]
+    if not named or not _SHORT_COMMANDS.issuperset(named):
+        return main()
+    try:
+        startup.import_quickly(f"pytest_shipmanifest.commands.{named[0]}")
+        os._exit(main())  # all output is flushed, and Python's own tidying up takes a while
+    except KeyboardInterrupt:
+        return output.INTERRUPTED
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

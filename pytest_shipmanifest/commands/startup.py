@@ -1,0 +1,29 @@
+"""A quick start for a process that runs one short command: most of its time goes to imports."""
+
+import gc
+import re
+from importlib import import_module
+from typing import Any
+
+_compile = re.compile
+
+
+class _PatternOnDemand:
+    """Stands in for a regular expression, and compiles it when it is first used."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        self._pattern = lambda: _compile(*arguments, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, value := getattr(self._pattern(), name))
+        return value
+
+
+def import_quickly(module: str) -> None:
+    """Half of PyYAML's import, for one, goes to compiling patterns that we never use."""
+    gc.disable()  # a short command makes no garbage worth looking for
+    re.compile = _PatternOnDemand  # type: ignore[assignment]
+    try:
+        import_module(module)
+    finally:
+        re.compile = _compile
