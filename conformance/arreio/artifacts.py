@@ -1,4 +1,4 @@
-"""The phase artifacts follow their templates, and hand on what they inherit."""
+"""The phase artifacts follow their templates, and pass inherited fields on unchanged."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from pytest_shipmanifest.profiles.arreio.readers.artifact import (
 from pytest_shipmanifest.profiles.arreio.readers.runs import (
     MADE_FROM,
     artifacts_of,
-    each,
+    each_artifact,
     judge_each,
     names_of,
 )
@@ -38,7 +38,7 @@ def files_are_readable(target: Target) -> Findings:
 
 
 @ARTIFACTS.check("headers-are-valid", clause="Validation Rules")
-@each(INPUT, MANIFEST, PLAN, LOG)
+@each_artifact(INPUT, MANIFEST, PLAN, LOG)
 def headers_are_valid(artifact: Artifact) -> Findings:
     """An artifact's ids, branch, modes and status fit its schema."""
     for fault in artifact.header_faults:
@@ -49,7 +49,7 @@ def headers_are_valid(artifact: Artifact) -> Findings:
 
 
 @ARTIFACTS.check("bodies-are-valid", clause="Validation Rules")
-@each(INPUT, MANIFEST, PLAN, LOG)
+@each_artifact(INPUT, MANIFEST, PLAN, LOG)
 def bodies_are_valid(artifact: Artifact) -> Findings:
     """An artifact whose list is YAML fits its schema in full."""
     if artifact.kind.main_list in artifact.in_prose:
@@ -62,7 +62,7 @@ def bodies_are_valid(artifact: Artifact) -> Findings:
 
 
 @ARTIFACTS.check("files-are-named-by-id", clause="Schema")
-@each(MANIFEST, PLAN, LOG)
+@each_artifact(MANIFEST, PLAN, LOG)
 def files_are_named_by_id(artifact: Artifact) -> Findings:
     """An artifact is saved under its own id."""
     name = artifact.kind.id_field
@@ -72,7 +72,7 @@ def files_are_named_by_id(artifact: Artifact) -> Findings:
 
 
 @ARTIFACTS.check("work-folder-exists", clause="Work Manifest")
-@each(MANIFEST, PLAN, LOG)
+@each_artifact(MANIFEST, PLAN, LOG)
 def work_folder_exists(artifact: Artifact) -> Findings:
     """The work-id of a run names a work folder."""
     work_id = artifact.section("work-id")
@@ -101,12 +101,12 @@ def chain_is_whole(target: Target) -> Findings:
 
 
 @ARTIFACTS.check("chain-agrees", clause="Validation Rules")
-@each(PLAN, LOG)
+@each_artifact(PLAN, LOG)
 def chain_agrees(artifact: Artifact) -> Findings:
     """Ids, branch, input shape, modes and work state are the same along a run."""
     source = artifact.source()
     for name in (*_INHERITED, "executionMode", "work-state"):
         ours, theirs = artifact.get(name), source.get(name)
-        if ours != theirs and artifact.is_sound(name) and source.is_sound(name):
+        if ours != theirs and artifact.is_valid(name) and source.is_valid(name):
             message = f"{name} is {shown(ours)}, but {shown(theirs)} in {source.path}"
             yield artifact.finding((name,), message, "inherit the value unchanged")

@@ -2,7 +2,7 @@
 
 from pytest_shipmanifest import graph
 from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
-from pytest_shipmanifest.profiles.arreio.readers import lists
+from pytest_shipmanifest.profiles.arreio.readers import listed_tasks
 from pytest_shipmanifest.profiles.arreio.readers.artifact import MANIFEST, PLAN
 from pytest_shipmanifest.profiles.arreio.readers.runs import readable
 from pytest_shipmanifest.profiles.arreio.readers.work import readable_tasks, work_of
@@ -38,9 +38,9 @@ def have_no_cycle(target: Target) -> Findings:
 def were_met(target: Target) -> Findings:
     """A finished task's dependencies are finished, unless the user chose to proceed anyway."""
     runs = readable(target, MANIFEST, PLAN)
-    as_known_failure = {task_id for run in runs for task_id in lists.run_without_upstream(run)}
+    run_ahead = {task_id for run in runs for task_id in listed_tasks.run_without_upstream(run)}
     for task in readable_tasks(target):
-        if task.status not in FINISHED or task.id in as_known_failure:
+        if task.status not in FINISHED or task.id in run_ahead:
             continue
         for other, line in task.dependencies.items():
             if (status := work_of(target).status(other)) and status not in FINISHED:

@@ -1,11 +1,11 @@
-"""A Work Input has one shape, and Triage takes it as given."""
+"""A Work Input has one shape, and the Work Manifest repeats it."""
 
 from collections import defaultdict
 
 from pytest_shipmanifest.errors import NotRun, Refused
 from pytest_shipmanifest.findings import Criterion, Findings, Target
 from pytest_shipmanifest.profiles.arreio.readers.artifact import INPUT, MANIFEST, Artifact
-from pytest_shipmanifest.profiles.arreio.readers.runs import each, judge_each, readable
+from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact, judge_each, readable
 from pytest_shipmanifest.profiles.arreio.reference import shapes
 from pytest_shipmanifest.readers.schema import shown
 
@@ -13,7 +13,7 @@ INPUTS = Criterion("inputs", "", "arreio/inputs")
 
 
 @INPUTS.check("one-shape-resolves", clause="Work Input")
-@each(INPUT)
+@each_artifact(INPUT)
 def one_shape_resolves(work_input: Artifact) -> Findings:
     """Exactly one of plan-id, task-file and ad-hoc is set, and what it names exists."""
     if work_input.quoted_in and not shapes.SHAPES.keys() & work_input.fields:
@@ -33,30 +33,34 @@ def manifest_agrees(target: Target) -> Findings:
     for manifest in readable(target, MANIFEST):
         by_work[manifest.text("work-id")].append(manifest)
 
-    def was_handed_on(work_input: Artifact) -> Findings:
-        handed = _handed_on(work_input)
+    def agrees_with_its_manifest(work_input: Artifact) -> Findings:
+        inherited = _inherited_fields(work_input)
         # A saved input names no manifest, so any later one of the same work may be its own.
-        later = [m for m in by_work[handed.get("work-id")] if not work_input.is_newer_than(m)]
+        later = [m for m in by_work[inherited.get("work-id")] if not work_input.is_newer_than(m)]
         candidates = [work_input.quoted_in] if work_input.quoted_in else later
         if not candidates:
             raise NotRun("no manifest can be tied to this Work Input")
-        manifest = min(candidates, key=lambda candidate: len(_differences(handed, candidate)))
-        for name in _differences(handed, manifest):
-            message = f"{name} is {shown(manifest.get(name))}, but the input gives {handed[name]}"
+        manifest = min(candidates, key=lambda candidate: len(_differences(inherited, candidate)))
+        for name in _differences(inherited, manifest):
+            message = (
+                f"{name} is {shown(manifest.get(name))}, but the input gives {inherited[name]}"
+            )
             yield manifest.finding((name,), message, "take the value from the Work Input")
 
-    return judge_each(target, (INPUT,), was_handed_on)
+    return judge_each(target, (INPUT,), agrees_with_its_manifest)
 
 
-def _handed_on(work_input: Artifact) -> dict[str, str]:
+def _inherited_fields(work_input: Artifact) -> dict[str, str]:
     try:
         resolved = shapes.resolve(work_input.fields, work_input.work.plans)
     except Refused:
         raise NotRun("the Work Input's shape cannot be resolved") from None
-    mode = work_input.get("interactionMode") if work_input.is_sound("interactionMode") else None
+    mode = work_input.get("interactionMode") if work_input.is_valid("interactionMode") else None
     fields = {"input-shape": resolved.shape, "work-id": resolved.work_id, "interactionMode": mode}
     return {name: value for name, value in fields.items() if value}
 
 
-def _differences(handed: dict[str, str], manifest: Artifact) -> list[str]:
-    return [n for n, value in handed.items() if manifest.is_sound(n) and manifest.get(n) != value]
+def _differences(inherited: dict[str, str], manifest: Artifact) -> list[str]:
+    return [
+        n for n, value in inherited.items() if manifest.is_valid(n) and manifest.get(n) != value
+    ]

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from pytest_shipmanifest.errors import NotRun, place
 from pytest_shipmanifest.findings import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.arreio.readers import lists
-from pytest_shipmanifest.profiles.arreio.readers.artifact import LOG, PLAN, Artifact, moment
-from pytest_shipmanifest.profiles.arreio.readers.runs import each, judge_each, readable
+from pytest_shipmanifest.profiles.arreio.readers import listed_tasks
+from pytest_shipmanifest.profiles.arreio.readers.artifact import LOG, PLAN, Artifact, instant_of
+from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact, judge_each, readable
 from pytest_shipmanifest.profiles.arreio.reference import execution
 from pytest_shipmanifest.profiles.arreio.reference.contract import (
     BLOCKED,
@@ -23,22 +23,22 @@ LOGS = Criterion("logs", "", "arreio/logs")
 
 
 @LOGS.check("one-row-for-each-planned-task", clause="Execution Log")
-@each(LOG)
+@each_artifact(LOG)
 def one_row_for_each_planned_task(log: Artifact) -> Findings:
     """`results` has one row for each task of the plan's list, and no other."""
     rows = log.section("results")
-    awaited = {entry.task_id for entry in lists.entries(log.source())}
+    planned = {entry.task_id for entry in listed_tasks.entries(log.source())}
     for position, row in enumerate(rows):
-        if row["task-id"] not in awaited:
+        if row["task-id"] not in planned:
             message = f"{row['task-id']} is not in the plan, or has a row already"
             yield log.finding(("results", position), message, "drop the row")
-        awaited.discard(row["task-id"])
-    for task_id in sorted(awaited):
+        planned.discard(row["task-id"])
+    for task_id in sorted(planned):
         yield log.finding(("results",), f"{task_id} has no row", "record its outcome", task_id)
 
 
 @LOGS.check("gate-traces-fit-outcomes", clause="Per-Task Gates")
-@each(LOG)
+@each_artifact(LOG)
 def gate_traces_fit_outcomes(log: Artifact) -> Findings:
     """Gates are passed in order: all three by a finished task, and not all by a blocked one."""
     for position, row in enumerate(log.section("results")):
@@ -54,23 +54,25 @@ def gate_traces_fit_outcomes(log: Artifact) -> Findings:
 
 
 @LOGS.check("gate-times-rise", clause="Core Invariants", level="should")
-@each(LOG)
+@each_artifact(LOG)
 def gate_times_rise(log: Artifact) -> Findings:
     """No gate is dated before the gate that it follows."""
     for position, row in enumerate(log.section("results")):
         for earlier, later in pairwise(GATES):
-            start, end = (moment(row["gate-trace"][gate].get("at")) for gate in (earlier, later))
+            start, end = (
+                instant_of(row["gate-trace"][gate].get("at")) for gate in (earlier, later)
+            )
             if start and end and end < start:
                 where = ("results", position, "gate-trace", later, "at")
                 yield log.finding(where, f"{later} is dated before {earlier}", "correct the time")
 
 
 @LOGS.check("counts-add-up", clause="Execution Log")
-@each(LOG)
+@each_artifact(LOG)
 def counts_add_up(log: Artifact) -> Findings:
     """The aggregators count the rows; where the rows are prose, they add up to their total."""
     counts = log.section("aggregators")
-    if log.is_sound("results"):
+    if log.is_valid("results"):
         rows = log.section("results")
         actual = Counter(row["outcome"] for row in rows) + Counter(total=len(rows))
         wanted = {name: actual[name] for name in ("total", *OUTCOMES) if name in counts}
@@ -87,7 +89,7 @@ def counts_add_up(log: Artifact) -> Findings:
 
 
 @LOGS.check("end-state-is-coherent", clause="Execution Log")
-@each(LOG)
+@each_artifact(LOG)
 def end_state_is_coherent(log: Artifact) -> Findings:
     """A log leaves no task in progress, and a checklist that matches the task files."""
     coherent = {
@@ -98,12 +100,12 @@ def end_state_is_coherent(log: Artifact) -> Findings:
         if (value := log.get(*where)) is None:
             yield NotRun(f"the Execution Log's `{where[0]}` is not given as YAML", log.path)
         elif str(value).lower() != wanted:
-            fix = "settle every task and its row before the log is written"
+            fix = "give every task its outcome, and update its row, before writing the log"
             yield log.finding(where, f"{where[1]} is {shown(value)}, not {wanted}", fix)
 
 
 @LOGS.check("uncompleted-rows-are-listed", clause="Execution Log")
-@each(LOG)
+@each_artifact(LOG)
 def uncompleted_rows_are_listed(log: Artifact) -> Findings:
     """Of the tasks in a log, `uncompleted-rows` names just those that are not completed."""
     rows, where = log.section("results"), ("final-index-state", "uncompleted-rows")
@@ -116,7 +118,7 @@ def uncompleted_rows_are_listed(log: Artifact) -> Findings:
 
 
 @LOGS.check("regressions-follow-the-baseline", clause="Regression Policy")
-@each(LOG)
+@each_artifact(LOG)
 def regressions_follow_the_baseline(log: Artifact) -> Findings:
     """A log has its plan's baseline; regressions are outside its snapshot, improvements inside."""
     name = "regression-detection"
@@ -137,7 +139,7 @@ def regressions_follow_the_baseline(log: Artifact) -> Findings:
 
 
 @LOGS.check("completed-tasks-stay-completed", clause="Core Invariants")
-@each(LOG)
+@each_artifact(LOG)
 def completed_tasks_stay_completed(log: Artifact) -> Findings:
     """A task that a log completed is finished in its task file."""
     for position, row in enumerate(log.section("results")):
@@ -155,11 +157,11 @@ def logged_tasks_are_not_in_progress(target: Target) -> Findings:
     under_way = {p.text("work-id"): p for p in readable(target, PLAN) if p not in logged}
 
     def left_in_progress(log: Artifact) -> Findings:
-        claims = {claim.task_id: claim for claim in lists.claims(log)}
-        if not (claims or log.is_sound("results")):
+        results = {result.task_id: result for result in listed_tasks.logged_results(log)}
+        if not (results or log.is_valid("results")):
             raise NotRun("the Execution Log names no task with its outcome")
         plan = under_way.get(log.text("work-id"))
-        for task_id, outcomes, line in claims.values():
+        for task_id, outcomes, line in results.values():
             retried = plan and plan.is_newer_than(log) and outcomes != {COMPLETED}
             if log.work.status(task_id) == IN_PROGRESS and not retried:
                 message = f"the task is in-progress, yet {place(log.path, line)} gives its result"

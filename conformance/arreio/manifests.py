@@ -1,10 +1,10 @@
-"""A Work Manifest lists its tasks in dependency order, and says truly which can run."""
+"""A Work Manifest lists its tasks in dependency order, and is right about which can run."""
 
 from collections.abc import Collection
 
 from pytest_shipmanifest.findings import Criterion, Findings
 from pytest_shipmanifest.profiles.arreio.readers.artifact import MANIFEST, Artifact
-from pytest_shipmanifest.profiles.arreio.readers.runs import each
+from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact
 from pytest_shipmanifest.profiles.arreio.reference import scheduling
 from pytest_shipmanifest.profiles.arreio.reference.contract import (
     COMPLETED,
@@ -19,7 +19,7 @@ MANIFESTS = Criterion("manifests", "", "arreio/manifests")
 
 
 @MANIFESTS.check("tasks-are-in-dependency-order", clause="Work Manifest")
-@each(MANIFEST)
+@each_artifact(MANIFEST)
 def tasks_are_in_dependency_order(manifest: Artifact) -> Findings:
     """Each task is listed once, after its dependencies, and these exist."""
     tasks = manifest.section("tasks")
@@ -38,7 +38,7 @@ def tasks_are_in_dependency_order(manifest: Artifact) -> Findings:
 
 
 @MANIFESTS.check("tasks-belong-to-the-work", clause="Work Manifest")
-@each(MANIFEST)
+@each_artifact(MANIFEST)
 def tasks_belong_to_the_work(manifest: Artifact) -> Findings:
     """Each task's id starts with the work-id, unless it is the upstream of a task-file run."""
     work_id, tasks = manifest.section("work-id"), manifest.section("tasks")
@@ -50,7 +50,7 @@ def tasks_belong_to_the_work(manifest: Artifact) -> Findings:
 
 
 @MANIFESTS.check("tasks-have-files", clause="Work Manifest", level="should")
-@each(MANIFEST)
+@each_artifact(MANIFEST)
 def tasks_have_files(manifest: Artifact) -> Findings:
     """Each task of a manifest still has its file."""
     for position, task in enumerate(manifest.section("tasks")):
@@ -60,36 +60,36 @@ def tasks_have_files(manifest: Artifact) -> Findings:
 
 
 @MANIFESTS.check("readiness-is-right", clause="Work Manifest")
-@each(MANIFEST)
+@each_artifact(MANIFEST)
 def readiness_is_right(manifest: Artifact) -> Findings:
     """The ready flags, `ready-tasks` and `work-state` follow from statuses and dependencies."""
     tasks = manifest.section("tasks")
-    surely, perhaps = set(scheduling.ready(tasks)), _perhaps_ready(manifest)
+    required, allowed = set(scheduling.ready(tasks)), _may_count_as_ready(manifest)
     for position, task in enumerate(tasks):
-        if (task["id"] not in perhaps) if task["ready"] else (task["id"] in surely):
+        if (task["id"] not in allowed) if task["ready"] else (task["id"] in required):
             message = f"{task['id']} is {'not ' if task['ready'] else ''}ready"
             yield manifest.finding(("tasks", position, "ready"), message, "correct the flag")
-    yield from _compare(manifest, "ready-tasks", surely, perhaps)
+    yield from _compare(manifest, "ready-tasks", required, allowed)
     state = manifest.section("work-state")
-    if surely if state == "nothing-ready" else not _has_work(manifest):
-        message = f"work-state is {state}, but {min(surely, default='no task')} can run"
+    if required if state == "nothing-ready" else not _has_work(manifest):
+        message = f"work-state is {state}, but {min(required, default='no task')} can run"
         yield manifest.finding(("work-state",), message, "correct the state")
 
 
 @MANIFESTS.check("completed-tasks-are-listed", clause="Work Manifest")
-@each(MANIFEST)
+@each_artifact(MANIFEST)
 def completed_tasks_are_listed(manifest: Artifact) -> Findings:
     """`already-complete-tasks` are the tasks whose status is completed."""
     tasks = manifest.section("tasks")
     listed = {task["id"] for task in tasks}
-    surely = {task["id"] for task in tasks if task["status"] == COMPLETED}
+    required = {task["id"] for task in tasks if task["status"] == COMPLETED}
     elsewhere = _finished_since(manifest, manifest.section("already-complete-tasks")) - listed
-    perhaps = {*scheduling.finished(tasks), *elsewhere}
-    yield from _compare(manifest, "already-complete-tasks", surely, perhaps)
+    allowed = {*scheduling.finished(tasks), *elsewhere}
+    yield from _compare(manifest, "already-complete-tasks", required, allowed)
 
 
 @MANIFESTS.check("dependency-warning-fits", clause="Work Manifest")
-@each(MANIFEST)
+@each_artifact(MANIFEST)
 def dependency_warning_fits(manifest: Artifact) -> Findings:
     """Only a task-file run has a warning; it holds one task, and at most that task's upstream."""
     warning, where = manifest.section("dependency-warning"), ("dependency-warning",)
@@ -107,13 +107,13 @@ def dependency_warning_fits(manifest: Artifact) -> Findings:
         if (
             not warning
             and task["status"] in RUNNABLE
-            and task["id"] not in _perhaps_ready(manifest)
+            and task["id"] not in _may_count_as_ready(manifest)
         ):
             message = f"{task['id']} has unmet dependencies, and no decision is recorded"
             yield manifest.finding(where, message, f"write {WITHOUT_UPSTREAM} or {WITH_UPSTREAM}")
 
 
-def _perhaps_ready(manifest: Artifact) -> set[str]:
+def _may_count_as_ready(manifest: Artifact) -> set[str]:
     """The spec lets a blocked or skipped task count as ready, though it will not run."""
     tasks = manifest.section("tasks")
     outside = {other for t in tasks for other in t["dependencies"]} - {t["id"] for t in tasks}
@@ -133,11 +133,11 @@ def _has_work(manifest: Artifact) -> bool:
     return bool(manifest.section("ready-tasks")) or any(s in RUNNABLE for s in statuses)
 
 
-def _compare(manifest: Artifact, name: str, surely: set[str], perhaps: set[str]) -> Findings:
+def _compare(manifest: Artifact, name: str, required: set[str], allowed: set[str]) -> Findings:
     given = manifest.section(name)
     for position, task_id in enumerate(given):
-        if task_id not in perhaps:
+        if task_id not in allowed:
             message = f"{task_id} does not belong in {name}"
             yield manifest.finding((name, position), message, "drop it")
-    for task_id in sorted(surely.difference(given)):
+    for task_id in sorted(required.difference(given)):
         yield manifest.finding((name,), f"{name} lacks {task_id}", "add it", f"{name}.{task_id}")

@@ -2,9 +2,9 @@
 
 from pytest_shipmanifest.errors import NotRun, Refused
 from pytest_shipmanifest.findings import Criterion, Findings
-from pytest_shipmanifest.profiles.arreio.readers import lists
+from pytest_shipmanifest.profiles.arreio.readers import listed_tasks
 from pytest_shipmanifest.profiles.arreio.readers.artifact import PLAN, Artifact
-from pytest_shipmanifest.profiles.arreio.readers.runs import each
+from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact
 from pytest_shipmanifest.profiles.arreio.reference import execution, scheduling
 from pytest_shipmanifest.profiles.arreio.reference.contract import (
     APPLICABLE_GATES,
@@ -21,10 +21,10 @@ _LIST = ("execution-list",)
 
 
 @PLANS.check("list-fits-the-mode", clause="Execution Plan")
-@each(PLAN)
+@each_artifact(PLAN)
 def list_fits_the_mode(plan: Artifact) -> Findings:
     """The list is in waves if the mode is parallel, else flat; empty only if nothing is ready."""
-    entries, mode = lists.entries(plan), plan.section("executionMode")
+    entries, mode = listed_tasks.entries(plan), plan.section("executionMode")
     if any(entry.in_wave != (mode == "parallel") for entry in entries):
         fix = "group it in waves" if mode == "parallel" else "write a flat list"
         yield plan.finding(_LIST, f"the list's form does not fit the {mode} mode", fix)
@@ -36,10 +36,10 @@ def list_fits_the_mode(plan: Artifact) -> Findings:
 
 
 @PLANS.check("list-matches-the-manifest", clause="Execution Plan")
-@each(PLAN)
+@each_artifact(PLAN)
 def list_matches_the_manifest(plan: Artifact) -> Findings:
     """The list holds the manifest's ready tasks and what it needs to run, and no other task."""
-    entries, tasks = lists.entries(plan), plan.source().section("tasks")
+    entries, tasks = listed_tasks.entries(plan), plan.source().section("tasks")
     by_id, listed = {task["id"]: task for task in tasks}, {entry.task_id for entry in entries}
     for entry in entries:
         if entry.task_id not in by_id:
@@ -52,10 +52,10 @@ def list_matches_the_manifest(plan: Artifact) -> Findings:
 
 
 @PLANS.check("dependencies-run-first", clause="Execution Plan")
-@each(PLAN)
+@each_artifact(PLAN)
 def dependencies_run_first(plan: Artifact) -> Findings:
     """Each task is listed once, later than its dependencies or in a later wave."""
-    entries = lists.entries(plan)
+    entries = listed_tasks.entries(plan)
     first = {entry.task_id: entry for entry in reversed(entries)}
     dependencies = _dependencies(plan, list(first))
     for entry in entries:
@@ -70,19 +70,19 @@ def dependencies_run_first(plan: Artifact) -> Findings:
 
 
 @PLANS.check("high-risk-runs-inline", clause="Execution Plan")
-@each(PLAN)
+@each_artifact(PLAN)
 def high_risk_runs_inline(plan: Artifact) -> Findings:
     """A plan that runs a high-risk task has the inline mode."""
     mode = plan.section("executionMode")
     for task in plan.source().section("tasks"):
-        floor = scheduling.execution_mode(mode, [task["risk"]])
-        if task["status"] in RUNNABLE and floor != mode:
+        safe_mode = scheduling.execution_mode(mode, [task["risk"]])
+        if task["status"] in RUNNABLE and safe_mode != mode:
             message = f"{task['id']} is high-risk, and the mode is {mode}"
-            yield plan.finding(("executionMode",), message, f"run it {floor}", task["id"])
+            yield plan.finding(("executionMode",), message, f"run it {safe_mode}", task["id"])
 
 
 @PLANS.check("baseline-is-resolved", clause="Regression Policy")
-@each(PLAN)
+@each_artifact(PLAN)
 def baseline_is_resolved(plan: Artifact) -> Findings:
     """The baseline is green with no snapshot, or snapshot-and-continue with one."""
     state = plan.get("baseline", "state") or plan.text("baseline")
@@ -94,19 +94,19 @@ def baseline_is_resolved(plan: Artifact) -> Findings:
     except Refused as why:
         yield plan.finding(("baseline", "state"), str(why), f"fix the suite, or choose {SNAPSHOT}")
         return
-    if plan.is_sound("baseline") and bool(snapshot) != (state == SNAPSHOT):
+    if plan.is_valid("baseline") and bool(snapshot) != (state == SNAPSHOT):
         message = f"the baseline is {state}, with {'a' if snapshot else 'no'} snapshot"
         fix = f"record the failing tests under {SNAPSHOT}, and only then"
         yield plan.finding(("baseline", "known-failing-snapshot"), message, fix)
 
 
 @PLANS.check("gates-are-unaltered", clause="Execution Plan")
-@each(PLAN)
+@each_artifact(PLAN)
 def gates_are_unaltered(plan: Artifact) -> Findings:
     """A plan records the gates and the retry limit as the rules define them."""
     fixed = {"retry-limit": RETRY_LIMIT, "applicable-gates": list(APPLICABLE_GATES)}
     for name, value in fixed.items():
-        if not plan.is_sound(name):
+        if not plan.is_valid(name):
             yield NotRun(f"the Execution Plan's `{name}` is not given as YAML", plan.path)
         elif plan.get(name) != value:
             yield plan.finding(
@@ -115,18 +115,18 @@ def gates_are_unaltered(plan: Artifact) -> Findings:
 
 
 @PLANS.check("skipping-upstream-was-chosen", clause="Execution Plan")
-@each(PLAN)
+@each_artifact(PLAN)
 def skipping_upstream_was_chosen(plan: Artifact) -> Findings:
     """`upstream-skipped` is true for the one task of a run that proceeds anyway, and no other."""
     skipped, where = plan.section("upstream-skipped"), ("upstream-skipped",)
-    if skipped and (plan.get("input-shape") != "task-file" or len(lists.entries(plan)) != 1):
+    if skipped and (plan.get("input-shape") != "task-file" or len(listed_tasks.entries(plan)) != 1):
         yield plan.finding(where, "this is not a task-file run of one task", "write false")
     elif skipped != (plan.source().section("dependency-warning") == WITHOUT_UPSTREAM):
         message = "it contradicts the manifest's dependency-warning"
         yield plan.finding(where, message, "record the choice that the user made")
 
 
-def _other_mode(entries: list[lists.Entry], mode: str) -> str | None:
+def _other_mode(entries: list[listed_tasks.Entry], mode: str) -> str | None:
     """The mode that the list is keyed by, if it is not this one."""
     keys = (part for entry in entries for part in entry.where[1:] if isinstance(part, str))
     return next((key for key in keys if key != "waves" and mode not in key), None)
@@ -134,7 +134,7 @@ def _other_mode(entries: list[lists.Entry], mode: str) -> str | None:
 
 def _dependencies(plan: Artifact, task_ids: list[str]) -> dict[str, list[str]]:
     """As the manifest had them; if that is prose, as the task files have them."""
-    if plan.upstream and plan.upstream.is_sound("tasks"):
+    if plan.upstream and plan.upstream.is_valid("tasks"):
         return {task["id"]: task["dependencies"] for task in plan.upstream.section("tasks")}
     live = plan.work.by_id
     return {task_id: list(live[task_id].dependencies) for task_id in task_ids if task_id in live}

@@ -1,4 +1,4 @@
-"""Each task file carries one criterion, one test and an honest status."""
+"""Each task file carries one criterion, one test and a status that fits its checkbox."""
 
 import re
 
@@ -69,15 +69,15 @@ def statuses_are_known(task: Task) -> Findings:
 @each_task
 def one_criterion(task: Task) -> Findings:
     """A task has exactly one acceptance criterion, stated in prose and as a checkbox."""
-    extra = [box.line for box in task.boxes[1:]] or task.statements[1:]
+    extra = [box.line for box in task.boxes[1:]] or task.criterion_lines[1:]
     if extra:
         message = f"the task has {len(extra) + 1} acceptance criteria"
         yield Finding(message, task.path, extra[0], "split it into a task for each")
     elif not (task.boxes and task.boxes[0].text):
         fix = "write one `- [ ]` line under `## Acceptance Criteria`"
         yield Finding("the task has no criterion to tick", task.path, task.checklist_line or 1, fix)
-    elif not task.is_stated:
-        line, fix = min(task.statements, default=1), "state it under `## Acceptance Criterion`"
+    elif not task.has_criterion_text:
+        line, fix = min(task.criterion_lines, default=1), "state it under `## Acceptance Criterion`"
         yield Finding("the task does not state its criterion", task.path, line, fix, "criterion")
 
 

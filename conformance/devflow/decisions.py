@@ -1,4 +1,4 @@
-"""The profile's decisions form a sound graph, and still match their sources."""
+"""The profile's decisions form a graph with no cycle, and still match their sources."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Git carries the shared profile, and nothing that belongs to one checkout."""
+"""The shared profile is committed, and the files of one checkout are not."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
 from pytest_shipmanifest.profiles.devflow.checks import sharing

@@ -16,7 +16,7 @@ _RESTART = "delete this state and start the task again; only dev-flow may write 
 @LIFECYCLE.check("shape", clause="ADR 0029")
 def shape(target: Target) -> Findings:
     """A task state can be read, and has a schema version and a status."""
-    return each_task(target, lambda task: task.malformations(_RESTART), needs=None)
+    return each_task(target, lambda task: task.schema_findings(_RESTART), needs=None)
 
 
 @LIFECYCLE.check("schema-version", clause="ADR 0025, 0029")
@@ -62,7 +62,7 @@ def resumes_where_it_stopped(target: Target) -> Findings:
         state = _version_5(task)
         if task_state.malformed_history(state):
             raise NotRun("the history is malformed")
-        return task.findings(task_state.detours(state), "check that no work was skipped")
+        return task.findings(task_state.resumed_elsewhere(state), "check that no work was skipped")
 
     return each_task(target, rule)
 

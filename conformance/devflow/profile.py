@@ -27,7 +27,7 @@ def something_to_judge(target: Target) -> Findings:
 @PROFILE.check("shape", clause="ADR 0027")
 def shape(target: Target) -> Findings:
     """The profile can be read, and has an identity, a revision, decisions and a digest."""
-    return each_profile(target, lambda profile: profile.malformations(_RESTORE), needs=None)
+    return each_profile(target, lambda profile: profile.schema_findings(_RESTORE), needs=None)
 
 
 @PROFILE.check("known-version", clause="ADR 0027", level="should")

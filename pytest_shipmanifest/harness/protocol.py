@@ -29,6 +29,9 @@ class Protocol:
         requests = (name for name in self._schema_of if name.endswith(".request"))
         return tuple(name.removesuffix(".request") for name in requests if name != "hello.request")
 
+    def schema_name(self, op: str) -> str:
+        return self._schema_of[f"{op}.request"]
+
     def fields(self, message: str) -> list[str]:
         """The fields of a message such as `resume.reply`."""
         definitions = packaged.schema(self._schema_of[message])["$defs"]

@@ -1,13 +1,10 @@
-"""The reference functions as protocol ops. Each is imported when first asked for."""
+"""The reference functions as protocol ops."""
 
-from typing import Any
-
-Message = dict[str, Any]
+from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.profiles.arreio.reference import execution, scheduling, shapes
 
 
 def resume(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import execution
-
     action, gate = execution.resume(request["status"], request.get("last_gate"))
     reason = request.get("reason") if action == "carry" else None
     ticked = execution.is_ticked(request["status"])
@@ -15,20 +12,16 @@ def resume(request: Message) -> Message:
 
 
 def gate(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import execution
-
     if request["gate"] == "red":
-        step = execution.after_red(request["test"], request.get("criterion_met", False))
+        after = execution.after_red(request["test"], request.get("criterion_met", False))
     else:
         regressed = execution.regressions(request.get("snapshot", ()), request.get("failing", ()))
         failed = request.get("failed_attempts", 0)
-        step = execution.after_change(request["gate"], request["test"], regressed, failed)
-    return step._asdict() | {"ticked": execution.is_ticked(step.status)}
+        after = execution.after_change(request["gate"], request["test"], regressed, failed)
+    return after._asdict() | {"ticked": execution.is_ticked(after.status)}
 
 
 def transition(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import execution
-
     reason, confirmed = request.get("reason"), request.get("confirmed", False)
     status = execution.transition(request["status"], request["event"], reason, confirmed)
     suffix = execution.row_suffix(status, reason)
@@ -37,8 +30,6 @@ def transition(request: Message) -> Message:
 
 
 def regressions(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import execution
-
     known = execution.known_failures(request["baseline"], request.get("snapshot", ()))
     return {
         "regressions": execution.regressions(known, request["failing"]),
@@ -47,8 +38,6 @@ def regressions(request: Message) -> Message:
 
 
 def ready(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import scheduling
-
     can_start = scheduling.ready(request["tasks"])
     return {
         "ready": can_start,
@@ -58,33 +47,23 @@ def ready(request: Message) -> Message:
 
 
 def order(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import scheduling
-
     return {"order": scheduling.order(request["tasks"])}
 
 
 def waves(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import scheduling
-
     return {"waves": scheduling.waves(request["tasks"])}
 
 
 def mode(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import scheduling
-
     return {"mode": scheduling.execution_mode(request["wanted"], request["risks"])}
 
 
 def scope(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import scheduling
-
     tasks, warning = scheduling.scope(request["tasks"], request["task_id"], request.get("upstream"))
     return {"tasks": tasks, "dependency_warning": warning}
 
 
 def shape(request: Message) -> Message:
-    from pytest_shipmanifest.profiles.arreio.reference import shapes
-
     resolved = shapes.resolve(request["input"], request["plans"])
     interaction_mode = request["input"].get("interactionMode") or "smart"
     return resolved._asdict() | {"interaction_mode": interaction_mode}

@@ -1,4 +1,4 @@
-"""One phase artifact: its YAML fields, wherever in the file they stand."""
+"""One phase artifact: its YAML fields, wherever in the file they are."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,7 +14,7 @@ from pytest_shipmanifest.readers import markdown, packaged, schema, timestamps, 
 class Kind(NamedTuple):
     title: str
     phase: str
-    main_list: str  # the section that real artifacts tell in prose
+    main_list: str  # its list of tasks, which agents often write as prose
 
     @property
     def id_field(self) -> str:
@@ -62,13 +62,13 @@ class Artifact:
         value = self.fields.get(name)
         return value if isinstance(value, str) else None
 
-    def is_sound(self, name: str) -> bool:
+    def is_valid(self, name: str) -> bool:
         """Whether a field is there, in the form that the schema gives it."""
-        return name in self._sound_fields
+        return name in self._valid_fields
 
     def section(self, name: str) -> Any:
-        """A sound field. Raises `NotRun` for any other."""
-        if self.is_sound(name):
+        """A valid field. Raises `NotRun` for any other."""
+        if self.is_valid(name):
             return self.fields[name]
         state = "not in the template's form" if name in self.fields else "not given as YAML"
         raise NotRun(f"the {self.kind.title}'s `{name}` is {state}")
@@ -84,7 +84,7 @@ class Artifact:
         return Finding(message, self.path, line, fix, about or self._name_of(where))
 
     def is_newer_than(self, other: "Artifact") -> bool:
-        ours, theirs = moment(self.get("timestamp")), moment(other.get("timestamp"))
+        ours, theirs = instant_of(self.get("timestamp")), instant_of(other.get("timestamp"))
         return bool(ours and theirs and ours > theirs)
 
     @cached_property
@@ -96,13 +96,13 @@ class Artifact:
         return schema.faults(self.fields, self.kind.schema_name, "body")
 
     @cached_property
-    def _sound_fields(self) -> set[str]:
+    def _valid_fields(self) -> set[str]:
         known = self.kind.part("header")["properties"] | self.kind.part("body")["properties"]
         faulty = {fault.path[0] for fault in self.header_faults + self.body_faults}
         return {name for name in self.fields if name in known and name not in faulty}
 
     def _name_of(self, where: schema.FieldPath) -> str:
-        """A field's path, with task ids for positions: they outlast an edit of the list."""
+        """A field's path, with task ids in place of positions, so a baseline survives a reorder."""
         names = []
         value: Any = self.fields
         for part in where:
@@ -113,6 +113,6 @@ class Artifact:
         return ".".join(names)
 
 
-def moment(value: object) -> datetime | None:
+def instant_of(value: object) -> datetime | None:
     """A timestamp that can be compared with any other. One without a zone is taken as UTC."""
     return timestamps.instant(value) if isinstance(value, str) else None

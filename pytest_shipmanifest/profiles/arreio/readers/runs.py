@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Findings, Judge, Target, of_one_file
-from pytest_shipmanifest.profiles.arreio.readers import artifactfile
+from pytest_shipmanifest.profiles.arreio.readers import artifact_parser
 from pytest_shipmanifest.profiles.arreio.readers.artifact import (
     INPUT,
     LOG,
@@ -30,7 +30,7 @@ _KIND_IN_FOLDER = {f".{kind.phase}": kind for kind in (MANIFEST, PLAN, LOG)}
 def artifacts_of(target: Target) -> list[Artifact]:
     found = [artifact for path in _paths(target.root) if (artifact := _read(target, path))]
     manifests = [artifact for artifact in found if artifact.kind is MANIFEST]
-    found += [quote for manifest in manifests for quote in artifactfile.quoted_inputs(manifest)]
+    found += [quote for manifest in manifests for quote in artifact_parser.quoted_inputs(manifest)]
     by_id = {(a.kind, name): a for a in found if not a.problem for name in names_of(a)}
     for artifact in found:
         if earlier := MADE_FROM.get(artifact.kind):
@@ -39,7 +39,7 @@ def artifacts_of(target: Target) -> list[Artifact]:
 
 
 def names_of(artifact: Artifact) -> set[str]:
-    """Its id and its file's name. They should be one, and a link may use either."""
+    """Its id and its file's name. They should be the same, and a link may use either."""
     stem = Path(artifact.path).stem
     return {stem, artifact.text(artifact.kind.id_field) or stem}
 
@@ -49,7 +49,7 @@ def readable(target: Target, *kinds: Kind) -> list[Artifact]:
 
 
 def judge_each(target: Target, kinds: tuple[Kind, ...], rule: Rule) -> Findings:
-    """A rule that raises `NotRun` passes over that one artifact."""
+    """A rule that raises `NotRun` skips only that artifact."""
     artifacts = readable(target, *kinds)
     if not artifacts:
         raise NotRun(f"there is no {kinds[0].title if len(kinds) == 1 else 'artifact'} to judge")
@@ -57,7 +57,7 @@ def judge_each(target: Target, kinds: tuple[Kind, ...], rule: Rule) -> Findings:
         yield from of_one_file(artifact.path, partial(rule, artifact))
 
 
-def each(*kinds: Kind) -> Callable[[Rule], Judge]:
+def each_artifact(*kinds: Kind) -> Callable[[Rule], Judge]:
     """Make a check of a rule about one artifact."""
 
     def make_check(rule: Rule) -> Judge:
@@ -73,8 +73,8 @@ def each(*kinds: Kind) -> Callable[[Rule], Judge]:
 def _paths(root: Path) -> Iterator[Path]:
     for path in sorted((root / ARTIFACTS_FOLDER).rglob("[!.]*")):
         is_document = path.suffix.lower() in (".md", ".yaml", ".yml")
-        is_ours = path.parent.name != ".review" and path.stem.lower() not in ("index", "readme")
-        if is_document and is_ours:
+        is_artifact = path.parent.name != ".review" and path.stem.lower() not in ("index", "readme")
+        if is_document and is_artifact:
             yield path
 
 
@@ -86,9 +86,9 @@ def _read(target: Target, path: Path) -> Artifact | None:
     artifact = Artifact(kind or INPUT, path.relative_to(target.root).as_posix(), work_of(target))
     try:
         text = files.read_text(path)
-        kind = kind or (INPUT if artifactfile.is_input(text) else None)
+        kind = kind or (INPUT if artifact_parser.is_input(text) else None)
         if kind:
-            artifactfile.fill(artifact, text)
+            artifact_parser.parse_into(artifact, text)
     except Unreadable as problem:
         artifact.problem = problem
     return artifact if kind else None

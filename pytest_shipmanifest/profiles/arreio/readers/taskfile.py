@@ -32,8 +32,8 @@ class Task:
 
     path: str
     fields: yamltext.Mapping = field(default_factory=yamltext.Mapping)
-    statements: list[int] = field(default_factory=list)  # lines of `Acceptance Criterion` headings
-    is_stated: bool = False  # something stands under such a heading
+    criterion_lines: list[int] = field(default_factory=list)  # of `Acceptance Criterion` headings
+    has_criterion_text: bool = False  # under such a heading
     checklist_line: int | None = None
     boxes: list[Checkbox] = field(default_factory=list)
     problem: Unreadable | None = None
@@ -87,17 +87,17 @@ def parse_task(path: str, text: str) -> Task:
     """Raises `Unreadable`."""
     task = Task(path, frontmatter.fields(text))
     if not task.fields:
-        raise Unreadable("it has no frontmatter, so it is no arreio task", 1)
+        raise Unreadable("it has no frontmatter, so it is not an arreio task", 1)
     yamltext.require_no_repeats(task.fields)
     boxes: dict[str, list[Checkbox]] = {"criterion": [], "criteria": []}
     for block in markdown.blocks(text):
         sections = [found[1].lower() for h in block.headings if (found := _ACCEPTANCE.fullmatch(h))]
-        task.is_stated |= sections[-1:] == ["criterion"] and block.kind != "heading"
+        task.has_criterion_text |= sections[-1:] == ["criterion"] and block.kind != "heading"
         if sections and (box := _checkbox(block)):
             boxes[sections[-1]].append(box)
         elif block.kind == "heading" and _ACCEPTANCE.fullmatch(block.text):
             if sections[-1] == "criterion":
-                task.statements.append(block.line)
+                task.criterion_lines.append(block.line)
             else:
                 task.checklist_line = block.line
     task.boxes = max(boxes["criteria"], boxes["criterion"], key=len)
@@ -108,7 +108,7 @@ def parse_rows(work_id: str, text: str) -> Iterator[Row]:
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # a pasted row looks like any other
     try:
         frontmatter.split(text)
-    except Unreadable:  # an index's frontmatter is free, so an unclosed one is read as a rule
+    except Unreadable:  # an index needs no frontmatter, so a lone `---` is a horizontal rule
         text = text.replace("---", "***", 1)
     for box in filter(None, map(_checkbox, markdown.blocks(text))):
         named = re.match(rf"[*_`\[]*(?:({WORK_ID})-)?({LABEL})(?![a-zA-Z0-9])", box.text)

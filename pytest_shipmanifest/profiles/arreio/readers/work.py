@@ -46,7 +46,7 @@ class Work:
 
     @cached_property
     def plans(self) -> dict[str, list[str]]:
-        """As `shapes.resolve` takes them."""
+        """The names of each folder's non-empty files, for `shapes.resolve`."""
         return {
             work_id: [Path(task.path).name for task in folder.tasks] + [INDEX] * bool(folder.rows)
             for work_id, folder in self.folders.items()

@@ -12,17 +12,18 @@ IN_PROGRESS = "in-progress"
 COMPLETED = "completed"
 BLOCKED = "blocked"
 SKIPPED = "skipped"
-FOR_REVIEW = "for-review"  # newer than the spec: through the gates, and not ticked yet
+FOR_REVIEW = "for-review"  # newer than the spec: it has passed the gates, and is not ticked yet
 
 RUNNABLE = (NOT_STARTED, IN_PROGRESS)
 FINISHED = (COMPLETED, FOR_REVIEW)
-CARRIED = (BLOCKED, SKIPPED)
+CARRIED = (BLOCKED, SKIPPED)  # a new run carries these over as they are
 OUTCOMES = (*FINISHED, *CARRIED)
 STATUSES = (*RUNNABLE, *OUTCOMES)
 
 PRIORITIES = ("P0", "P1", "P2")
 EXECUTION_MODES = ("inline", "serial", "parallel")
 
+# The phases of test-driven development, which arreio calls gates. No human approves them.
 GATES = ("red", "green", "refactor")
 APPLICABLE_GATES = (*GATES, "complete")
 RETRY_LIMIT = 2

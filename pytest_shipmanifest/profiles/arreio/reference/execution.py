@@ -1,4 +1,4 @@
-"""Reference: what happens to one task, from resume through the three gates."""
+"""What happens to one task, from resume through the three gates."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ _STATUS_AFTER = {
 }
 
 
-class Step(NamedTuple):
+class AfterGate(NamedTuple):
     """Where a task stands after one attempt at a gate."""
 
     status: str
@@ -47,22 +47,22 @@ def resume(status: str, last_gate: str | None) -> tuple[str, str | None]:
     return "run", last_gate if status == IN_PROGRESS and last_gate else "red"
 
 
-def after_red(test: str, criterion_met: bool) -> Step:
+def after_red(test: str, criterion_met: bool) -> AfterGate:
     """Only a failed assertion confirms Red. A test that errors has to be fixed first."""
     if test == "passes" and criterion_met:
-        return Step(COMPLETED)
-    return Step(IN_PROGRESS, "green" if test == "fails" else "red")
+        return AfterGate(COMPLETED)
+    return AfterGate(IN_PROGRESS, "green" if test == "fails" else "red")
 
 
-def after_change(gate: str, test: str, regressed: Sequence[str], failed_before: int) -> Step:
-    """Green and Refactor ask the same of a change, and each allows two attempts."""
+def after_change(gate: str, test: str, regressed: Sequence[str], failed_before: int) -> AfterGate:
+    """Green and Refactor both need the test to pass and no regression, within two attempts."""
     if test == "passes" and not regressed:
-        return Step(IN_PROGRESS, "refactor") if gate == "green" else Step(COMPLETED)
+        return AfterGate(IN_PROGRESS, "refactor") if gate == "green" else AfterGate(COMPLETED)
     failed, revert = failed_before + 1, gate == "refactor"
     if failed < RETRY_LIMIT:
-        return Step(IN_PROGRESS, gate, failed, revert)
+        return AfterGate(IN_PROGRESS, gate, failed, revert)
     cause = f"it breaks {', '.join(regressed)}" if test == "passes" else f"the task's test {test}"
-    return Step(BLOCKED, None, failed, revert, f"{gate} gate: {cause}")
+    return AfterGate(BLOCKED, None, failed, revert, f"{gate} gate: {cause}")
 
 
 def transition(status: str, event: str, reason: str | None, confirmed: bool) -> str:

@@ -1,4 +1,4 @@
-"""Reference: which tasks run, in what order and in what mode."""
+"""Which tasks run, in what order and in what mode."""
 
 import heapq
 import re
@@ -61,11 +61,13 @@ def unmet_upstream(tasks: Tasks, task_id: str) -> set[str]:
     """The unfinished tasks that one task waits for, directly or through others."""
     unfinished = {t["id"]: t["dependencies"] for t in tasks if t["status"] not in FINISHED}
     found: set[str] = set()
-    trail = [task_id]
-    while trail:
-        fresh = {other for other in unfinished.get(trail.pop(), ()) if other in unfinished} - found
+    pending = [task_id]
+    while pending:
+        fresh = {
+            other for other in unfinished.get(pending.pop(), ()) if other in unfinished
+        } - found
         found |= fresh
-        trail += fresh
+        pending += fresh
     return found
 
 

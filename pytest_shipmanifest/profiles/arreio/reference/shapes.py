@@ -1,4 +1,4 @@
-"""Reference: the three shapes that a Work Input can have."""
+"""The three shapes that a Work Input can have."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Approved profiles and task states as plain data, for the builder in `testing`."""
+"""Approved profiles and task states as plain data, for `DevFlowProject`."""
 
 from collections import deque
 from datetime import datetime, timedelta
@@ -24,7 +24,7 @@ def profile(decisions: list[Fields], revision: int) -> Fields:
 
 
 def task(task_id: str, status: str, stopped_at: str) -> Fields:
-    stopped = status in lifecycle.STOPS
+    stopped = status in lifecycle.STOPPED
     route = [*_route_to(stopped_at), status] if stopped else _route_to(status)
     state: Fields = {"schemaVersion": lifecycle.VERSION, "taskId": task_id, "status": status}
     state |= {"artifactId": f"plan-{task_id}", "revision": len(route)}
@@ -100,6 +100,6 @@ def _route_to(status: str) -> list[str]:
     """The shortest legal way from `new`."""
     routes = deque([["new"]])
     while (route := routes.popleft())[-1] != status:
-        onward = lifecycle.ONWARD.get(route[-1], ())
+        onward = lifecycle.NEXT_STATUSES.get(route[-1], ())
         routes += ([*route, step] for step in onward if step not in route)
     return route

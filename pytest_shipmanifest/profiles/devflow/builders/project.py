@@ -70,7 +70,7 @@ class DevFlowProject:
         """
         require_file_name("task_id", task_id)
         require_choice("status", status, lifecycle.STATUSES)
-        require_choice("stopped_at", stopped_at, lifecycle.ONWARD)
+        require_choice("stopped_at", stopped_at, lifecycle.NEXT_STATUSES)
         path = example(self._layout.task_state, task_id)
         file = DevFlowFile(self.root / path, path, examples.bind_task)
         file.write(examples.task(task_id, status, stopped_at))

@@ -1,1 +1,1 @@
-"""What a dev-flow repo must show."""
+"""The logic of dev-flow's repo checks, which `conformance/devflow/` declares."""

@@ -20,8 +20,12 @@ def stale_decisions(root: Path, profile: Document) -> Findings:
     if not entries:
         raise NotRun("no decision has a source fingerprint")
     sources = {entry["sourceRef"] for entry in entries}
-    foreign = {entry["sourceRef"] for entry in entries if not entry["value"].startswith(SCHEME)}
-    current = {name: found for name in sources - foreign if (found := _fingerprint(root, name))}
+    other_scheme = {
+        entry["sourceRef"] for entry in entries if not entry["value"].startswith(SCHEME)
+    }
+    current = {
+        name: found for name in sources - other_scheme if (found := _fingerprint(root, name))
+    }
     changed = changed_sources(decisions, current)
     stale = invalidated(decisions, changed)
     for position, decision in enumerate(decisions):
@@ -38,7 +42,7 @@ def stale_decisions(root: Path, profile: Document) -> Findings:
     if unknown := sources - current.keys():
         raise NotRun(
             f"{len(unknown)} of {len(sources)} sources, such as {min(unknown)}, "
-            "are no files of this repo or have no SHA-256 fingerprint"
+            "are not files of this repo, or have no SHA-256 fingerprint"
         )
 
 

@@ -1,4 +1,4 @@
-"""What git must carry, and what it must not (ADR 0027)."""
+"""What must be committed, and what must be ignored (ADR 0027)."""
 
 import os
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ def ignored_profiles(root: Path) -> Findings:
     paths = find(root, PROFILES)
     if not paths:
         raise NotRun("the repo has no shared profile")
-    for path in sorted(set(paths) - _offered_by_git(root, paths)):
+    for path in sorted(set(paths) - _not_ignored(root, paths)):
         if not _is_tracked(root, path):
             fix = "ignore only the overlay and the state folders, and commit this file"
             yield Finding("git ignores the shared profile, so no clone has it", path, fix=fix)
@@ -42,7 +42,7 @@ def unignored_local_files(root: Path) -> Findings:
         raise NotRun("the repo has no overlay, INIT state or task state")
     if not uses_git(root):
         raise NotRun("the folder is in no git repo, and has no .gitignore")
-    for path in sorted(_offered_by_git(root, paths)):
+    for path in sorted(_not_ignored(root, paths)):
         fix = "add it, or its folder, to a .gitignore that is committed"
         yield Finding("git does not ignore this local file", path, fix=fix)
 
@@ -55,20 +55,20 @@ def tracked_local_files(root: Path) -> Findings:
 
 
 def missing_ignore_rules(root: Path) -> Findings:
-    """A fresh clone has no local files, so git is asked about those that are still to come."""
+    """A fresh clone has no local files, so git is asked about those not yet written."""
     layouts = [layout for layout in LAYOUTS.values() if find(root, [layout.profile])]
     if not layouts:
         raise NotRun("the repo has no shared profile to tell which names it uses")
     ignore_files = find(root, _IGNORE_FILES)
     if not ignore_files:
         raise NotRun("the repo has no .gitignore")
-    to_come = {example(p, "task-1"): p for p in layouts[-1].local if not find(root, [p])}
-    for path in sorted(_offered_by_git(root, to_come)):
-        message, pattern = f"git would not ignore {path}", to_come[path]
+    future = {example(p, "task-1"): p for p in layouts[-1].local if not find(root, [p])}
+    for path in sorted(_not_ignored(root, future)):
+        message, pattern = f"git would not ignore {path}", future[path]
         yield Finding(message, ignore_files[0], fix=f"ignore `{pattern}`", about=pattern)
 
 
-def _offered_by_git(root: Path, paths: Iterable[str]) -> set[str]:
+def _not_ignored(root: Path, paths: Iterable[str]) -> set[str]:
     """Those of `paths` that `git add --all` would take, going by the .gitignore files alone."""
     top = _top_of_ignore_rules(root.resolve())
     # What a link leads out of the repo is out of git's sight.
@@ -79,10 +79,10 @@ def _offered_by_git(root: Path, paths: Iterable[str]) -> set[str]:
 
 
 def _top_of_ignore_rules(root: Path) -> Path:
-    """The git repo that `root` is part of. One that ignores `root` as a whole has no say."""
+    """The git repo that `root` is part of. One that ignores all of `root` does not count."""
     top = checkout.repo_around(root) or root
-    disowned = top != root and ignoring.ignored(top, [str(root.relative_to(top) / "any-file")])
-    return root if disowned else top
+    is_ignored = top != root and ignoring.ignored(top, [str(root.relative_to(top) / "any-file")])
+    return root if is_ignored else top
 
 
 def _is_tracked(root: Path, path: str) -> bool:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.profiles.devflow.reference.lifecycle import (
-    ONWARD,
+    NEXT_STATUSES,
     STATUSES,
-    STOPS,
+    STOPPED,
     next_statuses,
 )
 from pytest_shipmanifest.readers import schema
@@ -35,7 +35,7 @@ def status_faults(state: State) -> Iterator[Fault]:
     if status not in STATUSES:
         yield Fault(("status",), unknown("status", status, STATUSES))
     elif status in ("blocked", "finished"):
-        yield from _shape_faults(state, status)
+        yield from _schema_faults(state, status)
     if status == "finished" and state.get("verificationReceipt") == {}:
         yield Fault(("verificationReceipt",), "is empty")
     for name in ("resumeTo", "resumeReason"):
@@ -68,27 +68,27 @@ def history_faults(state: State) -> Iterator[Fault]:
 
 
 def malformed_history(state: State) -> list[Fault]:
-    return _shape_faults(state, "recorded") or [
+    return _schema_faults(state, "recorded") or [
         Fault((*path, *fault.path), fault.problem)
         for path, entry in _transition_entries(state)
-        for fault in _shape_faults(entry, "transition")
+        for fault in _schema_faults(entry, "transition")
     ]
 
 
-def detours(state: State) -> Iterator[Fault]:
-    """Blocks that end one legal move from where they began. The history must be well formed."""
+def resumed_elsewhere(state: State) -> Iterator[Fault]:
+    """A blocked task that resumes one legal move from where it stopped. Needs a valid history."""
     for path, stopped_at, destination in _resumptions(state):
         if stopped_at not in (None, destination) and _may_resume(stopped_at, destination):
             yield Fault(path, f"the task was blocked in {stopped_at}, not in {destination}")
 
 
 def _resumptions(state: State) -> Iterator[Resumption]:
-    """Each way out of a block, taken or planned."""
+    """Each move out of `blocked`, in the history or planned in `resumeTo`."""
     stopped_at = None
     for move in _transitions(state):
         if move.source != "blocked":
             stopped_at = move.source
-        elif move.destination not in STOPS:
+        elif move.destination not in STOPPED:
             yield Resumption((*move.path, "to"), stopped_at, move.destination)
     if state["status"] == "blocked" and isinstance(state.get("resumeTo"), str):
         yield Resumption(("resumeTo",), stopped_at, state["resumeTo"])
@@ -103,10 +103,13 @@ def _is_legal(move: Transition) -> bool:
 
 
 def _may_resume(stopped_at: str | None, destination: str) -> bool:
-    """The history does not keep a past `resumeTo`, but a block is no way to skip a step."""
-    if destination not in ONWARD:
+    """The history does not keep a past `resumeTo`, so any status one legal move on is allowed."""
+    if destination not in NEXT_STATUSES:
         return False
-    return stopped_at not in ONWARD or destination in (stopped_at, *ONWARD[stopped_at])
+    return stopped_at not in NEXT_STATUSES or destination in (
+        stopped_at,
+        *NEXT_STATUSES[stopped_at],
+    )
 
 
 def _transitions(state: State) -> list[Transition]:
@@ -122,5 +125,5 @@ def _transition_entries(state: State) -> Iterator[tuple[FieldPath, State]]:
             yield ("history", position), entry
 
 
-def _shape_faults(value: object, definition: str) -> list[Fault]:
+def _schema_faults(value: object, definition: str) -> list[Fault]:
     return schema.faults(value, "devflow-task", definition)

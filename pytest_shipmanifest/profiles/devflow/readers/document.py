@@ -19,7 +19,7 @@ class Document:
     path: str
     text: str = ""
     data: Any = None
-    shape_faults: list[Fault] = field(default_factory=list)
+    schema_faults: list[Fault] = field(default_factory=list)
     unreadable: Unreadable | None = None
 
     @classmethod
@@ -31,15 +31,17 @@ class Document:
             return cls(path, unreadable=error)
         return cls(path, text, data, schema.faults(data, schema_name))
 
-    def has_sound(self, *names: str) -> bool:
-        """Whether it is a mapping whose fields of these names have the right shape."""
-        broken = (fault for fault in self.shape_faults if fault.path[0] in names)
+    def has_valid(self, *names: str) -> bool:
+        """Whether it is a mapping whose fields of these names fit the schema."""
+        broken = (fault for fault in self.schema_faults if fault.path[0] in names)
         return isinstance(self.data, dict) and not any(broken)
 
-    def malformations(self, fix: str) -> Iterator[Finding]:
+    has_sound = has_valid
+
+    def schema_findings(self, fix: str) -> Iterator[Finding]:
         if error := self.unreadable:
             yield Finding(error.cause, self.path, error.line, fix, about="unreadable")
-        yield from self.findings(self.shape_faults, fix)
+        yield from self.findings(self.schema_faults, fix)
 
     def findings(
         self, faults: Iterable[Fault], fix: str, under: FieldPath = ()
@@ -62,7 +64,7 @@ class Document:
             return None
 
     def _name(self, path: FieldPath) -> str:
-        """The path with list items by name, so that a baseline outlives their reordering."""
+        """The path with list items by name, so that a baseline survives their reordering."""
         parts, node = [], self.data
         for part in path:
             if isinstance(part, int):

@@ -36,7 +36,7 @@ LOCAL = frozenset(pattern for layout in LAYOUTS.values() for pattern in layout.l
 
 
 def find(root: Path, patterns: Iterable[str]) -> list[str]:
-    """The paths that match, broken links included. As in a shell, `*` passes over dot-files."""
+    """The paths that match, broken links included. As in a shell, `*` skips dot-files."""
     matches = (
         Path(match).as_posix()
         for pattern in patterns

@@ -23,7 +23,7 @@ def task_states(target: Target) -> list[Document]:
 
 
 def each_profile(target: Target, rule: Rule, needs: Sequence[str] | None = ()) -> Findings:
-    """Apply `rule` where the fields that it `needs` are sound; with None, to every file."""
+    """Apply `rule` where the fields that it `needs` are valid; with None, to every file."""
     return _each(profiles(target), "shared profile", rule, needs)
 
 
@@ -39,7 +39,7 @@ def _each(
     if not documents:
         raise NotRun(f"the repo has no {kind}")
     for document in documents:
-        if needs is not None and not document.has_sound(*needs):
+        if needs is not None and not document.has_valid(*needs):
             yield NotRun(f"the {kind} is malformed", document.path)
         else:
             yield from of_one_file(document.path, partial(rule, document))

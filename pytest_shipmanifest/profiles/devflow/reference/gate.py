@@ -9,7 +9,7 @@ ACTIONS = "approve / approuver, change: / modifier: <instruction>, reject / reje
 _SHORT_DIGEST = 12
 
 
-class Effect(NamedTuple):
+class AnswerEffect(NamedTuple):
     status: str
     decision: str | None = None  # what enters the history
     instruction: str | None = None
@@ -19,10 +19,10 @@ class Effect(NamedTuple):
         return self.decision == "approved"
 
 
-_WAIT = Effect("awaiting_approval")
+_WAIT = AnswerEffect("awaiting_approval")
 _WORDS = {
-    **dict.fromkeys(("approve", "approuver"), Effect("executing", "approved")),
-    **dict.fromkeys(("reject", "rejeter"), Effect("cancelled", "rejected")),
+    **dict.fromkeys(("approve", "approuver"), AnswerEffect("executing", "approved")),
+    **dict.fromkeys(("reject", "rejeter"), AnswerEffect("cancelled", "rejected")),
     **dict.fromkeys(("view", "voir"), _WAIT),
 }
 
@@ -40,8 +40,8 @@ def card(contract: dict[str, Any]) -> str:
     return "\n".join(" ".join(line.split()) for line in lines)
 
 
-def decide(answer: str | None, *, interactive: bool) -> Effect:
-    """It takes no settings, because none may stand in for the user."""
+def decide(answer: str | None, *, interactive: bool) -> AnswerEffect:
+    """It takes no settings, because no setting may approve in place of the user."""
     if not interactive:
         return _WAIT
     text = (answer or "").strip()
@@ -49,5 +49,5 @@ def decide(answer: str | None, *, interactive: bool) -> Effect:
         return effect
     verb, _, instruction = text.partition(":")
     if verb.lower() in ("change", "modifier") and instruction:
-        return Effect("planning", "change_requested", instruction.strip())
-    raise Refused(f"{text!r} is no GATE answer; the answers are {ACTIONS}")
+        return AnswerEffect("planning", "change_requested", instruction.strip())
+    raise Refused(f"{text!r} is not a GATE answer; the answers are {ACTIONS}")

@@ -5,7 +5,7 @@ from pytest_shipmanifest.errors import Refused, Unsupported, unknown
 VERSION = 5
 
 _REWORK = ("planning", "intaking")
-ONWARD = {
+NEXT_STATUSES = {
     "new": ("intaking",),
     "intaking": ("discovering",),
     "discovering": ("awaiting_profile_choice", "awaiting_intake_decision", "intaking"),
@@ -18,8 +18,8 @@ ONWARD = {
     "resolving_assure": ("reviewing", "verifying", *_REWORK),
     "verifying": ("resolving_assure", "reviewing", "finished", *_REWORK),
 }
-STOPS = ("blocked", "cancelled", "failed")
-STATUSES = (*ONWARD, "finished", *STOPS)
+STOPPED = ("blocked", "cancelled", "failed")
+STATUSES = (*NEXT_STATUSES, "finished", *STOPPED)
 ASSURE = ("reviewing", "resolving_assure", "verifying")
 BUILD_OR_LATER = ("executing", *ASSURE, "finished")
 
@@ -35,10 +35,10 @@ def next_statuses(status: str, resume_to: str | None = None) -> tuple[str, ...]:
     if status not in STATUSES:
         raise Refused(unknown("status", status, STATUSES))
     if status != "blocked":
-        return (*ONWARD[status], *STOPS) if status in ONWARD else ()
-    if resume_to not in ONWARD:
+        return (*NEXT_STATUSES[status], *STOPPED) if status in NEXT_STATUSES else ()
+    if resume_to not in NEXT_STATUSES:
         raise Refused(f"a blocked task resumes to a live status, not to {resume_to!r}")
-    return (resume_to, *STOPS)
+    return (resume_to, *STOPPED)
 
 
 def needs_approval(status: object, resume_to: object) -> bool:

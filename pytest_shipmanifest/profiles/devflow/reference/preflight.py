@@ -1,4 +1,4 @@
-"""What GATE proves before it asks, and who owns each failure (ADR 0024)."""
+"""What GATE proves before it asks, and which phase must fix each failure (ADR 0024)."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ class Failure(NamedTuple):
     reason: str
 
 
-def preflight(shape: Any) -> Failure | None:
+def first_failure(shape: Any) -> Failure | None:
     """The ADR ranks no failure above another. Here the earliest phase comes first."""
     if malformed := schema.faults(shape, "devflow-protocol", "devflow.shape"):
         return Failure("blocked", str(malformed[0]))

@@ -25,8 +25,8 @@ def profile_approval_faults(profile: Fields) -> Iterator[Fault]:
         yield from malformed
         return
     for name in PROFILE_BINDINGS:
-        yield from _unbound(profile, ("approval", name), profile.get(name), "the profile's")
-    yield from _broken_seal(profile, "approval")
+        yield from _mismatch(profile, ("approval", name), profile.get(name), "the profile's")
+    yield from _receipt_digest_faults(profile, "approval")
 
 
 def contract_is_intact(contract: Fields) -> bool:
@@ -36,7 +36,7 @@ def contract_is_intact(contract: Fields) -> bool:
 
 
 def plan_approval_faults(state: Fields, task_id: str | None = None) -> Iterator[Fault]:
-    """Why the task has no current approval. `task_id` serves if the state does not name itself."""
+    """Why the task has no current approval. `task_id` is used if the state has no id."""
     if malformed := schema.faults(state, "devflow-task", "approved"):
         yield from malformed
         return
@@ -44,25 +44,25 @@ def plan_approval_faults(state: Fields, task_id: str | None = None) -> Iterator[
     if not contract_is_intact(contract):
         yield Fault(("shape", "contract", "digest"), "is not the digest of the contract")
     for path in (("contractDigest",), ("planApproval", "contractDigest")):
-        yield from _unbound(state, path, contract["digest"], "the contract's")
+        yield from _mismatch(state, path, contract["digest"], "the contract's")
     identity = {
         "taskId": state.get("taskId") or state.get("id") or task_id,
         "artifactId": state.get("artifactId"),
     }
     for name, own in identity.items():
         if own is not None:
-            yield from _unbound(state, ("planApproval", name), own, "the task's")
+            yield from _mismatch(state, ("planApproval", name), own, "the task's")
     if state["planApproval"]["stateRevision"] >= state["revision"]:
         problem = f"must be below the state's revision, {state['revision']}"
         yield Fault(("planApproval", "stateRevision"), problem)
-    yield from _broken_seal(state, "planApproval")
+    yield from _receipt_digest_faults(state, "planApproval")
 
 
 def authorizes(state: Fields, action: str) -> bool:
     return action in _APPROVAL_COVERS and not any(plan_approval_faults(state))
 
 
-def _unbound(document: Fields, path: FieldPath, wanted: object, whose: str) -> Iterator[Fault]:
+def _mismatch(document: Fields, path: FieldPath, wanted: object, whose: str) -> Iterator[Fault]:
     found: Any = document
     for part in path:
         found = found[part]
@@ -70,6 +70,6 @@ def _unbound(document: Fields, path: FieldPath, wanted: object, whose: str) -> I
         yield Fault(path, f"is {shown(found)}, but {whose} is {shown(wanted)}")
 
 
-def _broken_seal(document: Fields, name: str) -> Iterator[Fault]:
+def _receipt_digest_faults(document: Fields, name: str) -> Iterator[Fault]:
     if document[name]["receiptDigest"] != digest_without(document[name], "receiptDigest"):
         yield Fault((name, "receiptDigest"), "is not the digest of the rest of the receipt")

@@ -22,7 +22,7 @@ def is_input(text: str) -> bool:
     return bool(_INPUT_TYPE.search(text)) or (has_fields and not _has_key(text, MANIFEST.id_field))
 
 
-def fill(artifact: Artifact, text: str) -> None:
+def parse_into(artifact: Artifact, text: str) -> None:
     """Raises `Unreadable`."""
     kind = artifact.kind
     if artifact.path.lower().endswith(".md"):
@@ -35,13 +35,13 @@ def fill(artifact: Artifact, text: str) -> None:
     marked = (found for found in candidates or [(text, 1)] if _is_header(kind, found[0]))
     chosen = next(marked, candidates[0] if candidates else None)
     if chosen is None:
-        raise Unreadable(f"it has no YAML header, so it is no {kind.title}", 1)
+        raise Unreadable(f"it has no YAML header, so it is not a valid {kind.title}", 1)
     artifact.fields = _mapping(*chosen)
-    with_header = set(artifact.fields)
+    in_header = set(artifact.fields)
     broken = []
     for fence in _fences(artifact):
         try:
-            _adopt_sections(artifact, fence)
+            _add_sections(artifact, fence)
         except Unreadable as problem:
             broken.append((fence, problem))
     # In prose, a block that does not parse is an illustration, perhaps with `...` in it.
@@ -49,7 +49,7 @@ def fill(artifact: Artifact, text: str) -> None:
     for fence, unreadable in broken:
         if _has_key(fence.text, kind.main_list, *strict - artifact.fields.keys()):
             raise unreadable
-    artifact.in_prose = _in_prose(artifact, with_header)
+    artifact.in_prose = _in_prose(artifact, in_header)
 
 
 def quoted_inputs(manifest: Artifact) -> Iterator[Artifact]:
@@ -58,7 +58,7 @@ def quoted_inputs(manifest: Artifact) -> Iterator[Artifact]:
             try:
                 fields = _mapping(fence.text, fence.line)
             except Unreadable:
-                continue  # a loose retelling, which is prose like the rest
+                continue  # a paraphrase, which counts as prose
             yield Artifact(INPUT, manifest.path, manifest.work, fields, quoted_in=manifest)
 
 
@@ -66,27 +66,30 @@ def _is_header(kind: Kind, text: str) -> bool:
     return is_input(text) if kind is INPUT else _has_key(text, kind.id_field)
 
 
-def _in_prose(artifact: Artifact, with_header: set[str]) -> set[str]:
-    """The sections that are told and not given. Leaving one out must not pass for telling it."""
+def _in_prose(artifact: Artifact, in_header: set[str]) -> set[str]:
+    """The required sections that count as written in prose, and not as left out.
+
+    docs/arreio.md has these rules as a table.
+    """
     main_list, required = artifact.kind.main_list, artifact.kind.required_sections
     others, absent = required - {main_list}, required - artifact.fields.keys()
     if not required:
         return set()
     if not _has_yaml_list(artifact):
-        if others <= with_header:
+        if others <= in_header:
             return set()
         texts = (fence.text for fence in _fences(artifact))
         if not any(all(_has_key(text, name) for name in others) for text in texts):
             return absent | {main_list}  # prose, as agents write it
-    elif main_list in with_header:
-        if len(required & with_header) > len(required) / 2:
+    elif main_list in in_header:
+        if len(required & in_header) > len(required) / 2:
             return set()
     elif len(absent) >= len(required) / 2:
         return absent  # prose, with its list fenced
-    return _spoken_of(artifact, absent)
+    return _named_in_prose(artifact, absent)
 
 
-def _spoken_of(artifact: Artifact, sections: set[str]) -> set[str]:
+def _named_in_prose(artifact: Artifact, sections: set[str]) -> set[str]:
     fences = _fences(artifact)
     prose = "\n".join(block.text for block in artifact.blocks if block not in fences).lower()
     named = {name for name in sections if re.search(name.replace("-", "[- ]"), prose)}
@@ -97,22 +100,22 @@ def _has_yaml_list(artifact: Artifact) -> bool:
     return isinstance(artifact.get(artifact.kind.main_list), list | dict)
 
 
-def _adopt_sections(artifact: Artifact, fence: markdown.Block) -> None:
+def _add_sections(artifact: Artifact, fence: markdown.Block) -> None:
     """Take the sections that a block names, or the one that the heading above it names."""
     sections = artifact.kind.part("body")["properties"]
     heading = fence.headings[-1] if fence.headings else ""
     title = "-".join(re.findall("[a-z]+", heading.lower().partition("(")[0]))
     value = _load(fence.text, fence.line)
     found = [(name, value[name], value.lines[name]) for name in sections if _has(value, name)]
-    if not found and title in sections and _may_be(artifact.kind, title, value):
+    if not found and title in sections and _could_be_section(artifact.kind, title, value):
         found = [(title, value, fence.line)]
     for name, section, line in found:
         artifact.fields.setdefault(name, section)
         artifact.fields.lines.setdefault(name, line)
 
 
-def _may_be(kind: Kind, section: str, value: object) -> bool:
-    """Under `## Results` any YAML may stand, so a main list is known by its form as well."""
+def _could_be_section(kind: Kind, section: str, value: object) -> bool:
+    """Under `## Results` there may be any YAML, so a main list must also have the right form."""
     if section != kind.main_list:
         return isinstance(value, dict | list)
     faults = schema.faults({section: value}, kind.schema_name, "body")

@@ -1,4 +1,4 @@
-"""The tasks that an artifact speaks of, in whichever form it names them."""
+"""The tasks that a plan or a log lists, as YAML or in prose."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _PROCEEDED = re.compile(rf"dependency-warning\W+{WITHOUT_UPSTREAM}|upstream-skip
 
 
 class Entry(NamedTuple):
-    """A task in an `execution-list`. In a flat list each has a turn of its own."""
+    """A task in an `execution-list`. `turn` is its position, or that of its wave."""
 
     task_id: str
     turn: int
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     where: FieldPath
 
 
-class Claim(NamedTuple):
+class LoggedResult(NamedTuple):
     """A log's result for a task."""
 
     task_id: str
@@ -53,15 +53,17 @@ def entries(plan: Artifact) -> list[Entry]:
     return found
 
 
-def claims(log: Artifact) -> Iterator[Claim]:
+def logged_results(log: Artifact) -> Iterator[LoggedResult]:
     """The results that a log gives.
 
     In prose, one is a heading, table row or list item that starts with the task and names an
     outcome, or any such heading under `Results`.
     """
-    if log.is_sound("results"):
+    if log.is_valid("results"):
         for position, row in enumerate(log.fields["results"]):
-            yield Claim(row["task-id"], {row["outcome"]}, line_of(log.fields, "results", position))
+            yield LoggedResult(
+                row["task-id"], {row["outcome"]}, line_of(log.fields, "results", position)
+            )
         return
     for block in log.blocks:
         named = _TASK.match(block.text.lstrip("*_`[").removeprefix("Task "))
@@ -69,7 +71,7 @@ def claims(log: Artifact) -> Iterator[Claim]:
             is_result = block.kind == "heading" and "result" in str(block.headings[:-1]).lower()
             outcomes = set(_OUTCOME.findall(block.text.lower()))
             if outcomes or is_result:
-                yield Claim(_full_id(log, named), outcomes, block.line)
+                yield LoggedResult(_full_id(log, named), outcomes, block.line)
 
 
 def run_without_upstream(artifact: Artifact) -> set[str]:
@@ -79,9 +81,9 @@ def run_without_upstream(artifact: Artifact) -> set[str]:
     declared |= artifact.get("upstream-skipped") is True or bool(_PROCEEDED.search(prose))
     if not declared or artifact.get("input-shape") != "task-file":
         return set()
-    if artifact.is_sound("tasks"):
+    if artifact.is_valid("tasks"):
         return {task["id"] for task in artifact.fields["tasks"]}
-    if artifact.is_sound("execution-list"):
+    if artifact.is_valid("execution-list"):
         return {entry.task_id for entry in entries(artifact)}
     return {_full_id(artifact, named) for named in _TASK.finditer(prose)}
 
