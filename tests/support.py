@@ -19,8 +19,9 @@ from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import CHANGE, Finding, Target
 from pytest_shipmanifest.git import process
 from pytest_shipmanifest.git.history import Base
-from pytest_shipmanifest.harness import player, server
+from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import packaged_cases
+from pytest_shipmanifest.harness.in_process import InProcessSubject
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
@@ -104,29 +105,23 @@ def commit_all(root):
     return git(root, "rev-parse", "HEAD")
 
 
-class InProcess:
+class InProcess(InProcessSubject):
     """An implementation given as `{op: function of the request}`, served with no child process."""
 
     def __init__(self, ops):
-        self._ops = ops
-        self.ops = frozenset(ops)
+        super().__init__("in-process", ops, PROTOCOL)
 
     def ask(self, op, request, file_size_limit=None):
-        line = json.dumps({"op": op, **request}).encode()
         if file_size_limit is None:
-            return PROTOCOL.parse_reply(op, server.answer(line, "in-process", self._ops).encode())
+            return super().ask(op, request)
         import resource
 
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_size_limit, limits[1]))
         try:
-            reply = server.answer(line, "in-process", self._ops)
+            return super().ask(op, request)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        return PROTOCOL.parse_reply(op, reply.encode())
-
-    def take_stderr(self):
-        return ""
 
 
 @cache

@@ -5,7 +5,7 @@ import { load, remove, save, saveChanged } from "./store.mjs";
 import { readTask } from "./task.mjs";
 import { now } from "./time.mjs";
 import { MANIFEST_VERSION } from "./validate.mjs";
-import { LAST_STEP, readWorkflow } from "./workflow.mjs";
+import { readWorkflow } from "./workflow.mjs";
 
 const NO_QUESTION = { gate: null, requested_at: null };
 
@@ -14,7 +14,7 @@ export const reopened = (step) => ({ ...step, status: "pending", completed_at: n
 
 function newManifest(request) {
   const { version } = readWorkflow(request);
-  if (version === null) throw new Refusal(`${request.workflow_doc} has no workflow_version`);
+  if (version === null) throw new Refusal(`${request.workflow_doc} cannot be run`);
   return {
     manifest_version: MANIFEST_VERSION,
     task_id: request.task_id,
@@ -46,7 +46,8 @@ export function record(request) {
   const { index } = request;
   const manifest = load(request);
   if (!manifest) throw new Refusal(`${request.task_id} has not been started`);
-  if (manifest.workflow_version !== readWorkflow(request).version) {
+  const { version, last } = readWorkflow(request);
+  if (manifest.workflow_version !== version) {
     throw new Refusal(`the run began under workflow ${manifest.workflow_version}`); // W4
   }
   const steps = [
@@ -56,7 +57,7 @@ export function record(request) {
     ...manifest.steps.filter((step) => step.index > index).map(reopened),
   ];
   const next = ["pending", "failed"].includes(request.status) ? index : index + 1;
-  saveChanged(request, manifest, { steps, current_step: Math.min(next, LAST_STEP) });
+  saveChanged(request, manifest, { steps, current_step: Math.min(next, last) });
 }
 
 export function finish(request) {

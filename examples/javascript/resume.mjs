@@ -3,17 +3,19 @@ import { digestOfFile } from "./files.mjs";
 import { reopened, start } from "./progress.mjs";
 import { load, saveChanged } from "./store.mjs";
 import { matchesPin, readTask } from "./task.mjs";
-import { gateAt, LAST_STEP, readWorkflow } from "./workflow.mjs";
+import { proves, readWorkflow } from "./workflow.mjs";
 
 /** Every run at a gate's step asks, whatever `hitl` holds (G1). */
-const runAt = (step, details) => ({ action: "run", step, gate: gateAt(step)?.name, ...details });
+function runAt(workflow, step, details) {
+  return { action: "run", step, gate: workflow.gates.get(step), ...details };
+}
 
 export function resume(request) {
   const workflow = readWorkflow(request);
   const manifest = load(request);
   if (!manifest) {
     if (workflow.version !== null) start(request); // Optional; it lets step 1 be recorded at once.
-    return runAt(1); // R1
+    return runAt(workflow, 1); // R1
   }
   if (manifest.workflow_version !== workflow.version) {
     const versions = `${manifest.workflow_version}, now ${workflow.version ?? "unknown"}`;
@@ -25,7 +27,7 @@ export function resume(request) {
     // R4. Under the new pin the old steps would pass as proven, so they go in the same write.
     const steps = manifest.steps.map(reopened);
     saveChanged(request, manifest, { task_sha256: task.sha256, steps, current_step: 1 });
-    return runAt(1, { stale_from: 1 });
+    return runAt(workflow, 1, { stale_from: 1 });
   }
   return firstUnprovenStep(request.root, manifest, workflow, task);
 }
@@ -33,37 +35,37 @@ export function resume(request) {
 /** R7. It writes nothing: `record` reopens the steps after a stale one when that is redone. */
 function firstUnprovenStep(root, manifest, workflow, task) {
   let artefacts = 0;
-  for (let index = 1; index <= LAST_STEP; index++) {
+  for (let index = 1; index <= workflow.last; index++) {
     const step = manifest.steps.find((entry) => entry.index === index);
     if (!isResolved(step, workflow)) {
-      return runAt(index, { line: intactLine(manifest, workflow, index, artefacts) });
+      return runAt(workflow, index, { line: intactLine(manifest, workflow, index, artefacts) });
     }
     if (step.artefact_path !== null) {
       const intact = digestOfFile(root, step.artefact_path) === step.artefact_sha256; // R6
-      if (!intact) return runAt(index, { stale_from: index });
+      if (!intact) return runAt(workflow, index, { stale_from: index });
       artefacts++;
     }
-    if (endsUnprovenGate(index, task)) return runAt(index);
+    if (endsUnprovenGate(index, workflow, task)) return runAt(workflow, index);
   }
-  return runAt(LAST_STEP); // G3 allows this last question in place of `complete`.
+  return runAt(workflow, workflow.last); // G3 allows this question in place of `complete`.
 }
 
 function isResolved(step, workflow) {
   if (step?.status !== "skipped-conditional") return step?.status === "done";
-  return Boolean(gateAt(step.index) || workflow.chain.get(step.index)?.condition); // R9
+  return Boolean(workflow.gates.has(step.index) || workflow.chain.get(step.index)?.condition); // R9
 }
 
 /** Anyone can edit a manifest, so only the task's status proves an approval (G2). */
-function endsUnprovenGate(index, task) {
-  const gate = gateAt(index);
-  return index === gate?.steps.at(-1) && !gate.provenBy.includes(task.status);
+function endsUnprovenGate(index, { gates }, task) {
+  const gate = gates.get(index);
+  return gate && gate !== gates.get(index + 1) && !proves(task.status, gate);
 }
 
 function intactLine(manifest, workflow, index, artefacts) {
   const skill = workflow.chain.get(index)?.skill ?? "unknown";
   return (
     `resume ${manifest.task_id}: steps 1-${index - 1} verified ` +
-    `(${artefacts} artefacts, hashes OK), continuing at step ${index}/${LAST_STEP} (${skill}). ` +
-    `routed_back_count=${manifest.routed_back_count}`
+    `(${artefacts} artefacts, hashes OK), continuing at step ${index}/${workflow.last} ` +
+    `(${skill}). routed_back_count=${manifest.routed_back_count}`
   );
 }

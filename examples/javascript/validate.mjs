@@ -1,6 +1,6 @@
 // What makes a manifest valid (M1). Fields that are not listed here are never looked at (M3).
 import { isTimestamp } from "./time.mjs";
-import { GATE_NAMES, LAST_STEP } from "./workflow.mjs";
+import { GATE_NAMES, MOST_STEPS } from "./workflow.mjs";
 
 export const MANIFEST_VERSION = "ship-manifest@1";
 
@@ -15,8 +15,8 @@ const digest = type("a SHA-256 digest", (v) => text.accepts(v) && /^[0-9a-f]{64}
 const timestamp = type("a timestamp", isTimestamp);
 const count = type("an integer, 0 or more", (v) => Number.isInteger(v) && v >= 0);
 const stepNumber = type(
-  `an integer, 1 to ${LAST_STEP}`,
-  (v) => Number.isInteger(v) && v >= 1 && v <= LAST_STEP,
+  `an integer, 1 to ${MOST_STEPS}`,
+  (v) => Number.isInteger(v) && v >= 1 && v <= MOST_STEPS,
 );
 
 const MANIFEST = {

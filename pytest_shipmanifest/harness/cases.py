@@ -27,6 +27,7 @@ class Case:
     for_each: dict[str, Any] = field(default_factory=dict)
     source: str = ""
     when: str = ""
+    play_instead: list[dict[str, Any]] = field(default_factory=list)  # if an op is not offered
     variables: Variables = field(default_factory=dict, repr=False)  # the profile's
     lacks: str = ""  # of a variant that does not apply: what it needs
 
@@ -40,6 +41,11 @@ class Case:
         """The id of each variant."""
         return [variant_id for variant_id, _ in self._bindings()]
 
+    @property
+    def fallback(self) -> "Case | None":
+        """This case with `play_instead` as its play."""
+        return replace(self, play=self.play_instead, play_instead=[]) if self.play_instead else None
+
     def variants(self) -> Iterator["Case"]:
         """This case once for each combination of its `for_each` values, with no variable left."""
         strict = bool(self.for_each)  # elsewhere, `$word` may well be meant as text
@@ -49,10 +55,13 @@ class Case:
                 values = {**self.variables, **filled(row, self.variables, strict=False)}
                 if self.when:
                     require(self.when, values)
-                given = filled(self.given, values, strict=strict)
-                parts = {"given": given, "play": list(_written_out(self.play, values, strict))}
+                parts = {
+                    "given": filled(self.given, values, strict=strict),
+                    "play": list(_written_out(self.play, values, strict)),
+                    "play_instead": list(_written_out(self.play_instead, values, strict)),
+                }
             except DoesNotApply as need:
-                parts = {"given": {}, "play": [], "lacks": str(need)}
+                parts = {"given": {}, "play": [], "play_instead": [], "lacks": str(need)}
             yield replace(self, id=variant_id, for_each={}, when="", variables={}, **parts)
 
     def _bindings(self) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,8 +1,12 @@
 """Holding an answer to what a case expects of it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from pytest_shipmanifest.readers.schema import shown
+
+# What may stand in place of an expected value, with the type of its operand.
+MATCHERS = {"one_of": Sequence[Any], "mentions": str, "any_order": Sequence[Any]}
 
 
 class Mismatch(Exception):
@@ -14,7 +18,7 @@ class Mismatch(Exception):
 
 def alternatives(expect: Any) -> list[dict[str, Any]]:
     """An expectation is a mapping of fields, or a list of such of which one must hold."""
-    options = expect if isinstance(expect, list) else [expect or {}]
+    options = expect if isinstance(expect, list) else [{} if expect is None else expect]
     if not options or not all(isinstance(option, dict) for option in options):
         raise ValueError("`expect` takes a mapping of fields, or a list of such mappings")
     return options
@@ -43,8 +47,14 @@ def require(reply: dict[str, Any], expect: Any) -> list[str]:
     raise Mismatch(expected, got if refusal is None else f"a refusal: {refusal}")
 
 
+def is_matcher(want: Any) -> bool:
+    return isinstance(want, dict) and not want.keys().isdisjoint(MATCHERS)
+
+
 def meets(value: Any, want: Any) -> bool:
-    """Equality, in which `true` is not 1; or one of `one_of`, `mentions` and `any_order`."""
+    """Equality, in which `true` is not 1; or each of the `MATCHERS` that `want` has."""
+    if is_matcher(want) and len(want) > 1:
+        return all(meets(value, {name: operand}) for name, operand in want.items())
     match want:
         case {"one_of": choices}:
             return any(meets(value, choice) for choice in choices)
@@ -67,6 +77,8 @@ def describe(fields: dict[str, Any]) -> str:
 
 
 def _described(name: str, value: Any) -> str:
+    if is_matcher(value) and len(value) > 1:
+        return " and ".join(_described(name, {key: operand}) for key, operand in value.items())
     match value:
         case True if name == "refused":
             return "a refusal"

@@ -1,14 +1,14 @@
 """Plays one case against one implementation."""
 
-import inspect
+import contextlib
 import os
+import tempfile
 import time
 import typing
-from collections.abc import Callable
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from pytest_shipmanifest.errors import Crashed, NotRun, SetupError, unknown
-from pytest_shipmanifest.harness import expectation
+from pytest_shipmanifest.harness import expectation, validation
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.crashes import Crash, Errored
 from pytest_shipmanifest.harness.expectation import Mismatch
@@ -16,6 +16,8 @@ from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.scratch import remove
 from pytest_shipmanifest.harness.subject import GivenUp, NotStarted
 from pytest_shipmanifest.harness.variables import DoesNotApply, Variables
+
+_ROOM_BYTES = 2**16  # more than an implementation needs for a manifest
 
 
 class Responder(typing.Protocol):
@@ -51,6 +53,7 @@ class CaseRunner:
     def __init__(self, subject: Responder, root: str) -> None:
         self.subject = subject
         self.root = root
+        self.has_asked = False
         self.unjudged: set[str] = set()  # expected fields that a reply left to its caller
 
     def given(self) -> None:
@@ -70,6 +73,7 @@ class CaseRunner:
 
     def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
         """A reply or a refusal. Anything else is raised."""
+        self.has_asked = True
         reply = self.subject.ask(op, request, file_size_limit)
         if reply.get("crashed") is not None:
             raise Errored(f"`{op}` crashed: {reply['crashed']}")
@@ -88,33 +92,49 @@ class CaseRunner:
             raise DoesNotApply(case.lacks)
 
     @classmethod
+    def stand_in(cls) -> Responder | None:
+        """A correct implementation, if the moves depend on the files that one leaves."""
+        return None
+
+    @classmethod
     def validate_case(cls, case: Case, protocol: Protocol) -> None:
-        """Raise `ValueError` for a misspelt name: a case that has one could pass unjudged."""
+        """Raise `ValueError` for any part of a variant that is wrong, or would be ignored."""
         if case.lacks:
             return
-        _require_keywords("given", case.given, cls.given)
+        validation.require_arguments("given", case.given, cls.given)
         for verb, arguments in case.moves:
             if verb in cls.MOVES | cls.OPS:
-                _require_keywords(verb, arguments, getattr(cls, verb))
+                validation.require_arguments(verb, arguments, getattr(cls, verb))
             elif verb in protocol.ops:
-                _require_known(verb, arguments, ["expect", *protocol.fields(f"{verb}.request")])
+                fields = protocol.fields(f"{verb}.request")
+                validation.require_known(verb, arguments, ["expect", *fields])
             else:
                 raise ValueError(unknown("move", verb, [*cls.MOVES, *protocol.ops]))
             for option in expectation.alternatives(arguments.get("expect")):
                 if option:
-                    _require_possible(protocol, verb, option)
+                    validation.require_possible(protocol, verb, option)
         if not cls.ops_needed(case):
             raise ValueError("it asks the implementation nothing")
+        if fallback := case.fallback:
+            if cls.ops_needed(fallback) >= cls.ops_needed(case):
+                raise ValueError("`play_instead` needs every op that `play` does, so it never runs")
+            cls.validate_case(fallback, protocol)
 
 
 def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: str) -> Outcome:
-    """`root` must not exist yet. It is kept only if the case fails there."""
+    """`root` must not exist yet. It is kept only if the case fails there.
+
+    Raises `SetupError` if the fault is in the case or the machine, not in the implementation.
+    """
+    missing = runner_type.ops_needed(case) - subject.ops
+    if missing and (fallback := case.fallback) and runner_type.ops_needed(fallback) <= subject.ops:
+        return play(fallback, subject, runner_type, root)
     try:
         runner_type.require_fit(case)
     except DoesNotApply as need:
         message = f"it does not apply to this workflow: it needs {need}"
         return Outcome("not-run", message, required=False)
-    if missing := runner_type.ops_needed(case) - subject.ops:
+    if missing:
         return Outcome("not-run", f"it does not offer the op: {min(missing)}")
     subject.take_stderr()
     runner = runner_type(subject, root)
@@ -144,8 +164,15 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
         remove(root)
         raise
     except Exception as error:
-        message = f"the case ({case.source}) cannot be played: {error}"
-        outcome = Outcome("crashed", message, can_be_baselined=False)
+        if not (runner.has_asked and _is_playable(case, runner_type, f"{root}.again")):
+            remove(root)
+            _require_room(root)
+            raise SetupError(f"{case.source}: {case.id} cannot be played: {error}") from None
+        expected = "the repo's files left in place for the next move"
+        outcome = Outcome("failed", f"`{case.moves[played - 1][0]}`: expected {expected}; {error}")
+        evidence = [("expected", expected), ("got", str(error))]
+    if outcome.kind in ("failed", "crashed"):
+        _require_room(root)
     if not evidence:
         remove(root)
         return outcome
@@ -160,29 +187,40 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
     return outcome._replace(details=tuple(d for d in details if d[1]), moves_played=played)
 
 
+def _is_playable(case: Case, runner_type: type[CaseRunner], root: str) -> bool:
+    """Whether every move can be made with a correct implementation in the subject's place."""
+    stand_in = runner_type.stand_in()
+    if stand_in is None:
+        return False
+    runner = runner_type(stand_in, root)
+    try:
+        runner.given(**case.given)
+        for verb, arguments in case.moves:
+            with contextlib.suppress(Mismatch):
+                runner.perform(verb, arguments)
+    except Exception:
+        return False
+    finally:
+        remove(root)
+    return True
+
+
+def _require_room(root: str) -> None:
+    """On a full disk every implementation fails, through no fault of its own."""
+    folder = os.path.dirname(root)
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(bytes(_ROOM_BYTES))
+    except OSError as error:
+        remove(root)
+        advice = "free some space, or name another folder with --basetemp"
+        cause = f"cannot write scratch repos in {folder}: {error.strerror}"
+        raise SetupError(f"{cause}; {advice}") from None
+
+
 def _transcript(case: Case, played: int) -> str:
     said = []
     for verb, arguments in case.moves[:played]:
         sent = {key: value for key, value in arguments.items() if key not in ("expect", "leaves")}
         said.append(f"{verb}({expectation.describe(sent)})" if sent else verb)
     return "; ".join(said if len(said) <= 8 else [*said[:2], "...", *said[-5:]])
-
-
-def _require_keywords(what: str, arguments: object, method: Callable[..., None]) -> None:
-    _require_known(what, arguments, list(inspect.signature(method).parameters)[1:])
-
-
-def _require_possible(protocol: Protocol, op: str, expect: dict[str, Any]) -> None:
-    """An answer that no reply could give would blame every implementation."""
-    _require_known("expect", expect, ["refused", *protocol.fields(f"{op}.reply")])
-    plain = {k: v for k, v in expect.items() if isinstance(v, str | int | float)}
-    for fault in protocol.faults(f"{op}.reply", plain):
-        if fault.path[0] in plain:
-            raise ValueError(f"`expect`: {fault}")
-
-
-def _require_known(what: str, arguments: object, known: list[str]) -> None:
-    if not isinstance(arguments, dict):
-        raise ValueError(f"`{what}` takes a mapping, not {arguments!r}")
-    if strays := arguments.keys() - known:
-        raise ValueError(f"`{what}`: {unknown('key', min(strays), known)}")

@@ -4,12 +4,13 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
+from itertools import count
 from math import ceil
 from pathlib import Path
 from typing import Any
 
 from pytest_shipmanifest.errors import unknown
-from pytest_shipmanifest.profiles.arguments import require_choice, require_number
+from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_number
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.readers import dotted
 from pytest_shipmanifest.reference import manifest as manifests
@@ -67,13 +68,14 @@ class ManifestFactory:
         self,
         done_through: int | None = None,
         *,
-        task_id: str = DEFAULT_TASK,
+        task_id: str | None = None,
         parked_at: str | int | None = None,
         failed_at: int | None = None,
         skipped: Iterable[int] = (),
         routed_back: int = 0,
         status: str | None = None,
         artefacts: Mapping[int, str | None] = {},
+        overwrite: bool = False,
         **fields: object,
     ) -> Manifest:
         """Write a task, an artefact for each done step and a valid manifest.
@@ -82,6 +84,9 @@ class ManifestFactory:
         fails a step. Either implies `done_through`. `status` is the task's, and defaults to the
         one that the workflow gives it by then. `artefacts` names a step's file, or gives it none.
         Any other keyword replaces that field of the manifest.
+
+        With no `task_id`, each call takes the next of TASK-DEMO-001, TASK-DEMO-002 and so on. A
+        manifest that is already there is replaced only with `overwrite`.
         """
         workflow = self.repo._workflow()
         shape = workflow.shape
@@ -96,6 +101,12 @@ class ManifestFactory:
         unresolved = (i for i in shape.steps if statuses.get(i, "failed") == "failed")
         current = next(unresolved, shape.last + 1)
 
+        if task_id is None:
+            task_id = DEFAULT_TASK if overwrite else self._unused_id()
+        require_file_name("task_id", task_id)
+        if not overwrite and self._has_manifest(task_id):
+            choices = "name another task_id, or pass overwrite=True"
+            raise ValueError(f"task_id {task_id!r} already has a manifest; {choices}")
         task = self._task(task_id, status or status_after(current - 1, shape))
         digest = hashlib.sha256(task.path.read_bytes()).hexdigest()
         version = str(workflow.version)
@@ -123,7 +134,9 @@ class ManifestFactory:
 
         The other arguments are the factory's. Raises `ValueError` if the result is valid.
         """
-        manifest = self(**arguments or {"done_through": min(10, self.repo.shape.last)})
+        if arguments.keys() <= {"overwrite"}:
+            arguments["done_through"] = min(10, self.repo.shape.last)
+        manifest = self(**arguments)
         if value is _ABSENT:
             manifest.forge(drop=[field])
         else:
@@ -131,6 +144,16 @@ class ManifestFactory:
         if not manifests.validate(manifest):
             raise ValueError(f"field {field!r}: the manifest is still valid after that change")
         return manifest
+
+    def _unused_id(self) -> str:
+        """Only the first may be a task that the test added itself."""
+        if not self._has_manifest(DEFAULT_TASK):
+            return DEFAULT_TASK
+        others = (f"TASK-DEMO-{number:03}" for number in count(2))
+        return next(each for each in others if not self.repo.has_task(each))
+
+    def _has_manifest(self, task_id: str) -> bool:
+        return os.path.lexists(f"{self.repo.root}/{store.manifest_path(task_id)}")
 
     def _task(self, task_id: str, status: str) -> FakeTask:
         if not self.repo.has_task(task_id):

@@ -13,11 +13,16 @@ from typing import Any
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_text
-from pytest_shipmanifest.profiles.ship.builders.workflow import Chain, document_for, with_version
+from pytest_shipmanifest.profiles.ship.builders.workflow import (
+    Chain,
+    document_for,
+    parse,
+    with_version,
+)
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 from pytest_shipmanifest.readers import files, frontmatter, yamlwriter
 from pytest_shipmanifest.readers.files import StrPath
-from pytest_shipmanifest.reference import store, workflow
+from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import (
     IGNORE_FILE,
     READY,
@@ -27,6 +32,7 @@ from pytest_shipmanifest.reference.contract import (
 from pytest_shipmanifest.reference.resume import TaskFile
 from pytest_shipmanifest.reference.scaffold import with_patterns
 from pytest_shipmanifest.reference.shape import Shape
+from pytest_shipmanifest.reference.workflow import Workflow
 
 
 @dataclass(frozen=True)
@@ -233,15 +239,26 @@ class FakeRepo:
     def _listed(self, *options: str) -> list[str]:
         return sorted(filter(None, self.git("ls-files", "-z", *options).split("\0")))
 
-    def _workflow(self) -> workflow.Workflow:
-        return workflow.parse(files.read_text(os.path.join(self._root, self.workflow_doc)))
+    def _workflow(self) -> Workflow:
+        with open(f"{self._root}/{self.workflow_doc}", "rb", buffering=0) as file:
+            return parse(file.read())
 
     def _write(self, path: str, data: bytes) -> None:
+        """Unbuffered, and with no look at the folders first: a run writes thousands of files."""
         full = os.path.join(self._root, path)
         try:
-            file = open(full, "wb")  # noqa: SIM115
+            file = open(full, "wb", buffering=0)  # noqa: SIM115
         except FileNotFoundError:
-            os.makedirs(os.path.dirname(full))
-            file = open(full, "wb")  # noqa: SIM115
+            _make_folder(os.path.dirname(full))
+            file = open(full, "wb", buffering=0)  # noqa: SIM115
         with file:
-            file.write(data)
+            while data:  # after a short write, the next one raises its cause
+                data = data[file.write(data) :]
+
+
+def _make_folder(path: str) -> None:
+    try:
+        os.mkdir(path)
+    except FileNotFoundError:
+        _make_folder(os.path.dirname(path))
+        os.mkdir(path)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from pytest_shipmanifest.errors import Unreadable, unknown
-from pytest_shipmanifest.readers import packaged, yamlwriter
+from pytest_shipmanifest.readers import files, packaged, yamlwriter
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import ChainStep, Shape
 
@@ -41,8 +41,13 @@ def default_document() -> bytes:
     return with_version(packaged.text("documents/ship-tasks.md").encode(), DEFAULT_VERSION)
 
 
+@lru_cache(maxsize=32)
+def parse(document: bytes) -> workflow.Workflow:
+    return workflow.parse(files.decode(document))
+
+
 def shape_of(document: bytes) -> Shape:
-    return workflow.parse(document.decode()).shape
+    return parse(document).shape
 
 
 def document_for(shape: Shape | Chain | None) -> bytes:

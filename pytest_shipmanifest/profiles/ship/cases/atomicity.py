@@ -17,14 +17,12 @@ from pytest_shipmanifest.harness.subject import NotStarted
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeTask
 from pytest_shipmanifest.profiles.ship.cases.snapshot import manifest_bytes, valid_manifest
 
-WAYS = ("watched", "failing")
-
 _FILE_SIZE_LIMIT = 200  # less than any manifest takes, so that every write stops partway
 _BY_RENAME = "the manifest replaced by one rename"
 
 
-def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) -> None:
-    """Ask a child that cannot write a whole manifest. It may refuse, crash or be killed."""
+def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) -> Message:
+    """Ask a child that cannot write a whole manifest. A crash counts as a refusal."""
     if os.name != "posix":
         raise NotRun("this system has no file-size limit with which to make a write fail")
     before = manifest_bytes(task)
@@ -45,6 +43,7 @@ def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) 
             raise Mismatch(whole, torn.got) from None
     elif reply.get("refused") is None and op != "resume":
         raise Mismatch("a failed write to be reported", "success, and nothing was written")
+    return reply
 
 
 def watch(
@@ -68,7 +67,10 @@ def _second_name(path: Path, content: bytes | None) -> Iterator[Path | None]:
         yield None
         return
     link = Path(f"{path.parents[3]}.before")
-    os.link(path, link)
+    try:
+        os.link(path, link)
+    except OSError as error:
+        raise NotRun(f"the scratch folder takes no hard link: {error.strerror}") from None
     try:
         yield link
     finally:

@@ -56,124 +56,136 @@ def _require_same(what: str, actual: Message, wanted: Message, names: Sequence[s
         require(what, _comparable(actual, names), _comparable(wanted, names))
 
 
-def _digest(disk: RepoSnapshot, path: str) -> str:
-    return hashlib.sha256((disk.repo.root / path).read_bytes()).hexdigest()
+def _digest(snapshot: RepoSnapshot, path: str) -> str:
+    return hashlib.sha256((snapshot.repo.root / path).read_bytes()).hexdigest()
 
 
-def _kept(disk: RepoSnapshot, *names: str) -> None:
-    before = disk.before
-    require("in the manifest, still", disk.after, {name: before[name] for name in names})
+def _kept(snapshot: RepoSnapshot, *names: str) -> None:
+    before = snapshot.before
+    require("in the manifest, still", snapshot.after, {name: before[name] for name in names})
 
 
-def _the_step(disk: RepoSnapshot) -> None:
+def _the_step(snapshot: RepoSnapshot) -> None:
     """The recorded step is in a valid manifest, with its artefact's digest."""
-    path = disk.request["artefact_path"]
-    sent: Message = disk.request | {"artefact_sha256": path and _digest(disk, path)}
+    path = snapshot.request["artefact_path"]
+    sent: Message = snapshot.request | {"artefact_sha256": path and _digest(snapshot, path)}
     wanted = {name: sent[name] for name in _STEP_FIELDS}
-    require(f"for step {sent['index']},", _entry(disk.after, sent["index"]), wanted)
+    require(f"for step {sent['index']},", _entry(snapshot.after, sent["index"]), wanted)
 
 
-def _earlier_steps(disk: RepoSnapshot) -> None:
+def _earlier_steps(snapshot: RepoSnapshot) -> None:
     """The entries of the steps before the recorded one are as they were."""
-    for step in disk.before["steps"]:
-        if step["index"] < disk.request["index"]:
-            now = _entry(disk.after, step["index"])
+    for step in snapshot.before["steps"]:
+        if step["index"] < snapshot.request["index"]:
+            now = _entry(snapshot.after, step["index"])
             _require_same(f"for step {step['index']}, still", now, step, _WHOLE_STEP)
 
 
-def _every_index(disk: RepoSnapshot) -> None:
+def _every_index(snapshot: RepoSnapshot) -> None:
     """Every step that had an entry still has one."""
-    for step in disk.before["steps"]:
-        _entry(disk.after, step["index"])
+    for step in snapshot.before["steps"]:
+        _entry(snapshot.after, step["index"])
 
 
-def _the_pins(disk: RepoSnapshot) -> None:
+def _the_pins(snapshot: RepoSnapshot) -> None:
     """`task_sha256` and `workflow_version` are as they were."""
-    _kept(disk, "task_sha256", "workflow_version")
+    _kept(snapshot, "task_sha256", "workflow_version")
 
 
-def _the_count(disk: RepoSnapshot) -> None:
+def _the_count(snapshot: RepoSnapshot) -> None:
     """`routed_back_count` is as it was."""
-    _kept(disk, "routed_back_count")
+    _kept(snapshot, "routed_back_count")
 
 
-def _fresh_pins(disk: RepoSnapshot) -> None:
+def _fresh_pins(snapshot: RepoSnapshot) -> None:
     """A valid manifest pins the task file and the workflow version as they are now."""
-    pins = {"task_sha256": _digest(disk, disk.task.file)}
-    require("in the manifest,", disk.after, pins | {"workflow_version": disk.repo.workflow_version})
+    pins = {"task_sha256": _digest(snapshot, snapshot.task.file)}
+    require(
+        "in the manifest,",
+        snapshot.after,
+        pins | {"workflow_version": snapshot.repo.workflow_version},
+    )
 
 
-def _no_progress(disk: RepoSnapshot) -> None:
+def _no_progress(snapshot: RepoSnapshot) -> None:
     """No step is marked as anything but pending."""
-    for step in disk.after["steps"]:
+    for step in snapshot.after["steps"]:
         require(f"for step {step['index']},", step, {"status": "pending"})
 
 
-def _new_manifest_or_none(disk: RepoSnapshot) -> None:
+def _new_manifest_or_none(snapshot: RepoSnapshot) -> None:
     """If there is a manifest, it has fresh pins, no progress and a count of 0."""
-    if disk.task.manifest_path.exists():
-        _fresh_pins(disk)
-        _no_progress(disk)
-        require("in the manifest,", disk.after, {"routed_back_count": 0})
+    if snapshot.task.manifest_path.exists():
+        _fresh_pins(snapshot)
+        _no_progress(snapshot)
+        require("in the manifest,", snapshot.after, {"routed_back_count": 0})
 
 
-def _what_was_sent(disk: RepoSnapshot) -> None:
+def _what_was_sent(snapshot: RepoSnapshot) -> None:
     """The manifest holds the contract's fields as `save` was given them, bar `updated_at`."""
-    sent = disk.request["manifest"]
-    _require_same("in the manifest,", disk.after, sent, _SAVED_FIELDS)
-    _require_same("in hitl,", disk.after["hitl"], sent["hitl"], ("gate", "requested_at"))
+    sent = snapshot.request["manifest"]
+    _require_same("in the manifest,", snapshot.after, sent, _SAVED_FIELDS)
+    _require_same("in hitl,", snapshot.after["hitl"], sent["hitl"], ("gate", "requested_at"))
     for step in sent["steps"]:
-        now = _entry(disk.after, step["index"])
+        now = _entry(snapshot.after, step["index"])
         _require_same(f"for step {step['index']},", now, step, _WHOLE_STEP)
-    require("", {"steps": len(disk.after["steps"])}, {"steps": len(sent["steps"])})
+    require("", {"steps": len(snapshot.after["steps"])}, {"steps": len(sent["steps"])})
 
 
-def _a_manifest(disk: RepoSnapshot) -> None:
+def _a_manifest(snapshot: RepoSnapshot) -> None:
     """There is a valid manifest."""
-    valid_manifest(disk.task)
+    valid_manifest(snapshot.task)
 
 
-def _same_manifest(disk: RepoSnapshot) -> None:
+def _same_manifest(snapshot: RepoSnapshot) -> None:
     """The manifest has the same bytes."""
-    if (now := manifest_bytes(disk.task)) != disk.bytes_before:
+    if (now := manifest_bytes(snapshot.task)) != snapshot.bytes_before:
         raise Mismatch("the manifest untouched", "it was deleted" if now is None else "it changed")
 
 
-def _no_manifest(disk: RepoSnapshot) -> None:
+def _no_manifest(snapshot: RepoSnapshot) -> None:
     """The manifest is gone."""
-    if disk.task.manifest_path.exists():
+    if snapshot.task.manifest_path.exists():
         raise Mismatch("the manifest deleted", "it is still there")
 
 
-def _other_files(disk: RepoSnapshot) -> None:
+def _other_files(snapshot: RepoSnapshot) -> None:
     """Every other file that was there is unchanged, though the ignore file may gain lines."""
-    now = disk.files()
-    own = store.manifest_path(disk.request["task_id"]) if "task_id" in disk.request else None
+    now = snapshot.files()
+    own = (
+        store.manifest_path(snapshot.request["task_id"]) if "task_id" in snapshot.request else None
+    )
     may_change = [IGNORE_FILE]
-    if disk.request.get("outcome") == "route_back":
-        may_change.append(disk.task.file)  # no ruling says who sets the status back
-    for path, data in disk.files_before.items():
+    if snapshot.request.get("outcome") == "route_back":
+        may_change.append(snapshot.task.file)  # no ruling says who sets the status back
+    for path, data in snapshot.files_before.items():
         if path != own and (path not in now or (now[path] != data and path not in may_change)):
             fate = "changed" if path in now else "deleted"
             raise Mismatch("every other file left alone", f"{path} was {fate}")
-    _require_lines_kept(disk.files_before, now)
+    _require_lines_kept(snapshot.files_before, now)
 
 
-def _no_litter(disk: RepoSnapshot) -> None:
+def _no_litter(snapshot: RepoSnapshot) -> None:
     """No new file looks like a temporary one, by its name or by being the manifest's copy."""
-    now = disk.files()
-    own = store.manifest_path(disk.task.id)
-    manifest = now.get(own, disk.bytes_before)
-    for path in sorted(now.keys() - disk.files_before.keys() - {own}):
+    now = snapshot.files()
+    own = store.manifest_path(snapshot.task.id)
+    manifest = now.get(own, snapshot.bytes_before)
+    for path in sorted(now.keys() - snapshot.files_before.keys() - {own}):
         is_named_so = _TEMPORARY_NAME.search(path) and not path.endswith("/.gitignore")
         if is_named_so or now[path] == manifest:
             raise Mismatch("no temporary file or copy of the manifest left behind", path)
 
 
-def _harmless_temp_name(disk: RepoSnapshot) -> None:
+def _harmless_temp_name(snapshot: RepoSnapshot) -> None:
     """The temporary file that was seen did not have a manifest's name."""
-    if disk.temp_name and disk.temp_name.endswith(MANIFEST_SUFFIX) and disk.temp_name[0] != ".":
-        raise Mismatch(f"a temporary name that does not end in {MANIFEST_SUFFIX}", disk.temp_name)
+    if (
+        snapshot.temp_name
+        and snapshot.temp_name.endswith(MANIFEST_SUFFIX)
+        and snapshot.temp_name[0] != "."
+    ):
+        raise Mismatch(
+            f"a temporary name that does not end in {MANIFEST_SUFFIX}", snapshot.temp_name
+        )
 
 
 def _first_finding(expected: str, findings: Iterable[Any]) -> None:
@@ -181,24 +193,24 @@ def _first_finding(expected: str, findings: Iterable[Any]) -> None:
         raise Mismatch(expected, finding.message)
 
 
-def _manifests_ignored(disk: RepoSnapshot) -> None:
+def _manifests_ignored(snapshot: RepoSnapshot) -> None:
     """The ignore file makes git ignore manifests."""
-    _first_finding("git to ignore manifests", ignore_file.unignored_manifests(disk.repo.root))
+    _first_finding("git to ignore manifests", ignore_file.unignored_manifests(snapshot.repo.root))
 
 
-def _temp_files_ignored(disk: RepoSnapshot) -> None:
+def _temp_files_ignored(snapshot: RepoSnapshot) -> None:
     """Git ignores `<manifest>.tmp.<nonce>`."""
-    _first_finding("git to ignore them", ignore_file.unignored_temp_files(disk.repo.root))
+    _first_finding("git to ignore them", ignore_file.unignored_temp_files(snapshot.repo.root))
 
 
-def _nothing_else_ignored(disk: RepoSnapshot) -> None:
+def _nothing_else_ignored(snapshot: RepoSnapshot) -> None:
     """Git ignores neither the ignore file nor the artefacts beside it."""
-    _first_finding("only run state ignored", ignore_file.hidden_neighbours(disk.repo.root))
+    _first_finding("only run state ignored", ignore_file.hidden_neighbours(snapshot.repo.root))
 
 
-def _earlier_ignore_lines(disk: RepoSnapshot) -> None:
+def _earlier_ignore_lines(snapshot: RepoSnapshot) -> None:
     """Every line that the ignore file had is still a line of it, in the same order."""
-    _require_lines_kept(disk.files_before, disk.files())
+    _require_lines_kept(snapshot.files_before, snapshot.files())
 
 
 def _require_lines_kept(before: Mapping[str, bytes], now: Mapping[str, bytes]) -> None:
@@ -210,11 +222,11 @@ def _require_lines_kept(before: Mapping[str, bytes], now: Mapping[str, bytes]) -
             raise Mismatch(f"the line {text} kept in {IGNORE_FILE}", "it is gone, or has moved")
 
 
-def _same_ignore(disk: RepoSnapshot) -> None:
+def _same_ignore(snapshot: RepoSnapshot) -> None:
     """The ignore file has the same bytes, and its folder the same files."""
     before, now = (
         {path: data for path, data in files.items() if path.startswith(STATE_FOLDER)}
-        for files in (disk.files_before, disk.files())
+        for files in (snapshot.files_before, snapshot.files())
     )
     for path, _ in sorted(before.items() ^ now.items()):
         raise Mismatch("nothing changed", f"{path} changed")
@@ -232,8 +244,6 @@ CONDITIONS: dict[str, Callable[[RepoSnapshot], None]] = {
 
 
 def conditions(names: Sequence[str]) -> list[Callable[[RepoSnapshot], None]]:
-    if isinstance(names, str):
-        raise ValueError(f"`leaves` takes a list, as in [{names}]")
     for name in sorted(set(names) - CONDITIONS.keys()):
         raise ValueError(unknown("`leaves` condition", name, CONDITIONS))
     return [CONDITIONS[name] for name in names]

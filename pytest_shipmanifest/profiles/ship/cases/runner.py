@@ -2,39 +2,42 @@
 
 import copy
 import json
+import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
-from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.player import Responder
 from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.variables import DoesNotApply
 from pytest_shipmanifest.profiles.ship.builders.factory import artefact_path
 from pytest_shipmanifest.profiles.ship.builders.workflow import document_for, shape_of
-from pytest_shipmanifest.profiles.ship.cases import atomicity, postconditions
+from pytest_shipmanifest.profiles.ship.cases import atomicity, postconditions, validation
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
-from pytest_shipmanifest.profiles.ship.cases.repo_moves import RepoMoves
 from pytest_shipmanifest.profiles.ship.cases.roles import require_fit, roles
+from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
 from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require_fields
 from pytest_shipmanifest.readers.dotted import edit
 from pytest_shipmanifest.reference.shape import Shape
+
+Writes = Literal["watched", "failing"]
 
 _OWN_FILE: Any = object()
 _SKILL = re.compile(r"<skill (\d+)>")
 
 
-class ShipCaseRunner(RepoMoves):
-    MOVES = RepoMoves.MOVES | {"manifest"}
+class ShipCaseRunner(ScratchRepoRunner):
+    MOVES = ScratchRepoRunner.MOVES | {"manifest"}
     OPS = frozenset(
         ("validate", "save", "start", "record", "resume", "select", "finish", "install")
     )
 
-    shape: ClassVar[Shape] = shape_of(RepoMoves.workflow)
+    shape: ClassVar[Shape] = shape_of(ScratchRepoRunner.workflow)
     variables = roles(shape)
 
-    _redone = 0
+    _artefacts_written = 0
 
     @classmethod
     def for_shape(cls, shape: Shape) -> type["ShipCaseRunner"]:
@@ -59,7 +62,7 @@ class ShipCaseRunner(RepoMoves):
     def validate(
         self,
         set: Mapping[str, Any] = {},
-        drop: Sequence[str] = (),
+        drop: Sequence[str] | str = (),
         value: Any = EXAMPLE,
         expect: Any = None,
     ) -> None:
@@ -68,56 +71,54 @@ class ShipCaseRunner(RepoMoves):
         self.judge(self.ask("validate", {"manifest": manifest}), expect)
 
     def save(
-        self, set: Mapping[str, Any] = {}, leaves: Sequence[str] = (), writes: str | None = None
+        self, set: Mapping[str, Any] = {}, leaves: Sequence[str] = (), writes: Writes | None = None
     ) -> None:
-        manifest = copy.deepcopy(dict(self.written))
+        manifest = copy.deepcopy(dict(self.given_manifest))
         edit(manifest, copy.deepcopy(set))
         request = {"root": self.root, "task_id": self.task_id, "manifest": manifest}
         self._op("save", request, None, leaves, writes)
 
-    def start(self, leaves: Sequence[str] = (), writes: str | None = None) -> None:
+    def start(self, leaves: Sequence[str] = (), writes: Writes | None = None) -> None:
         self._op("start", self.task.request_fields, None, leaves, writes)
 
     def record(
         self,
         index: int,
-        status: str = "done",
+        status: Literal["pending", "done", "failed", "skipped-conditional"] = "done",
         artefact: str | None = _OWN_FILE,
         verdict: str | None = None,
         expect: Any = None,
         leaves: Sequence[str] = (),
-        writes: str | None = None,
+        writes: Writes | None = None,
     ) -> None:
         """Unless `artefact` names a file or is null, a done step writes its own anew."""
         if artefact is _OWN_FILE:
-            artefact = artefact_path(self.task_id, index) if status == "done" else None
-            if artefact:
-                self._redone += 1
-                if (self.repo.root / artefact).is_dir():
-                    self.remove(artefact)
-                self.repo._write(artefact, f"Step {index}, take {self._redone}.\n".encode())
-        request: Message = {"index": index, "skill": self.repo.skill(index), "status": status}
-        request |= {"artefact_path": artefact and self._path(artefact), "verdict": verdict}
+            artefact = self._write_artefact(index) if status == "done" else None
+        if artefact:
+            artefact = self.artefacts[index] = self._path(artefact)
+        request: Message = {"index": index, "skill": self.shape.skill(index), "status": status}
+        request |= {"artefact_path": artefact, "verdict": verdict}
         self._op("record", self.task.request_fields | request, expect, leaves, writes)
 
     def resume(
-        self, expect: Any = None, leaves: Sequence[str] = (), writes: str | None = None
+        self, expect: Any = None, leaves: Sequence[str] = (), writes: Writes | None = None
     ) -> None:
         """An expectation that names a `step` means the action `run`."""
         options = expectation.alternatives(expect)
         runs = [{"action": "run"} | option if "step" in option else option for option in options]
         runs = [{name: self._with_skills(want) for name, want in run.items()} for run in runs]
-        self._op("resume", self.task.request_fields, runs, leaves, writes)
+        wanted = None if expect is None else runs
+        self._op("resume", self.task.request_fields, wanted, leaves, writes)
 
     def select(self, expect: Any = None, leaves: Sequence[str] = ()) -> None:
         self._op("select", {"root": self.root}, expect, leaves, None)
 
     def finish(
         self,
-        outcome: str,
+        outcome: Literal["done", "route_back"],
         expect: Any = None,
         leaves: Sequence[str] = (),
-        writes: str | None = None,
+        writes: Writes | None = None,
     ) -> None:
         self._op("finish", self.task.request_fields | {"outcome": outcome}, expect, leaves, writes)
 
@@ -127,10 +128,21 @@ class ShipCaseRunner(RepoMoves):
     @classmethod
     def validate_case(cls, case: Case, protocol: Protocol) -> None:
         super().validate_case(case, protocol)
-        for _, arguments in case.moves:
-            postconditions.conditions(arguments.get("leaves", ()))
-            if arguments.get("writes") not in (None, *atomicity.WAYS):
-                raise ValueError(unknown("way to write", arguments["writes"], atomicity.WAYS))
+        validation.validate(case)
+
+    @classmethod
+    def stand_in(cls) -> Responder:
+        from pytest_shipmanifest.profiles.ship.cases.stand_in import StandIn
+
+        return StandIn()
+
+    def _write_artefact(self, index: int) -> str:
+        path = artefact_path(self.task_id, index)
+        if os.path.isdir(f"{self.root}/{path}"):
+            self.remove(path)
+        self._artefacts_written += 1
+        self.repo._write(path, f"Step {index}, take {self._artefacts_written}.\n".encode())
+        return path
 
     def _with_skills(self, want: Any) -> Any:
         """Cases write `<skill N>` for the skill of that step."""
@@ -139,19 +151,19 @@ class ShipCaseRunner(RepoMoves):
         return _SKILL.sub(lambda found: self.repo.skill(int(found[1])), want)
 
     def _op(
-        self, op: str, request: Message, expect: Any, leaves: Sequence[str], writes: str | None
+        self, op: str, request: Message, expect: Any, leaves: Sequence[str], writes: Writes | None
     ) -> None:
         task = self.task if self.repo.has_task(self.task_id) else None
         every_file = not postconditions.NEED_EVERY_FILE.isdisjoint(leaves)
-        disk = RepoSnapshot(self.repo, task if leaves else None, request, every_file=every_file)
+        snapshot = RepoSnapshot(self.repo, task if leaves else None, request, every_file=every_file)
         if writes == "failing":
-            atomicity.fail_partway(self, self.task, op, request)
-            return
-        if writes:
+            reply = atomicity.fail_partway(self, self.task, op, request)
+        elif writes:
             reply, self._temp_name = atomicity.watch(self, self.task, op, request)
-            disk.temp_name = self._temp_name
+            snapshot.temp_name = self._temp_name
         else:
             reply = self.ask(op, request)
-        self.judge(reply, expect)
+        if writes != "failing" or expect is not None:  # a write that fails may well be refused
+            self.judge(reply, expect)
         for condition in postconditions.conditions(leaves):
-            condition(disk)
+            condition(snapshot)

@@ -3,12 +3,13 @@
 import copy
 import hashlib
 import json
+import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
-from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.profiles.ship.builders.corruptor import ArtefactCorruptor
@@ -17,6 +18,7 @@ from pytest_shipmanifest.profiles.ship.builders.factory import (
     Manifest,
     ManifestFactory,
     artefact_path,
+    status_after,
 )
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.profiles.ship.builders.workflow import default_document
@@ -24,20 +26,26 @@ from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.snapshot import valid_manifest
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 
-_DAMAGE = (
-    *("flip_byte", "truncate", "append", "delete", "swap", "change_line_endings"),
-    *("turn_into_folder", "change_keeping_size_and_time", "touch"),
-)
+Damage = Literal[
+    "flip_byte", "truncate", "append", "delete", "swap", "change_line_endings",
+    "turn_into_folder", "change_keeping_size_and_time", "touch",
+]  # fmt: skip
+
+_LONG_AGO = 1_600_000_000  # seconds since 1970
+_ARTEFACT = re.compile(r"<step (\d+)>")
 
 
-class RepoMoves(CaseRunner):
+class ScratchRepoRunner(CaseRunner):
+    """docs/cases.md describes `given` and each move."""
+
     MOVES = frozenset(
         {"corrupt", "restore", "edit_task", "set_status", "edit_workflow", "bump", "forge"}
-        | {"rewind", "write", "remove", "tear_manifest", "leave_temp_file"}
+        | {"rewind", "write", "remove", "backdate", "tear_manifest", "leave_temp_file"}
     )
 
     workflow: ClassVar[bytes] = default_document()
 
+    _given_manifest: Manifest | None = None
     _temp_name: str | None = None  # as last seen in a watched write
 
     def given(
@@ -49,34 +57,34 @@ class RepoMoves(CaseRunner):
         skipped: Sequence[int] = (),
         routed_back: int = 0,
         status: str | None = None,
-        artefacts: Mapping[str, Any] | str = {},
+        artefacts: Mapping[str, Any] | Literal["none"] = {},
         task_id: str = DEFAULT_TASK,
         task_text: str | None = None,
         version: str | None = None,
-        workflow_doc: str = DEFAULT_LAYOUT.workflow,
+        workflow_doc: str | None = None,
         tasks: Sequence[Mapping[str, Any]] | None = None,
         other_runs: Sequence[Mapping[str, Any]] = (),
         files: Mapping[str, Any] = {},
-        repo: str = "installed",
+        repo: Literal["installed", "empty", "none"] = "installed",
     ) -> None:
-        """`repo` is `installed`, `empty` (a new git repo) or `none`."""
         if repo == "none":
             return
-        if repo not in ("installed", "empty"):
-            raise ValueError(unknown("repo", repo, ("installed", "empty", "none")))
         self.repo = FakeRepo(
             self.root,
             empty=repo == "empty",
             workflow=None if repo == "empty" else self.workflow,
-            workflow_doc=workflow_doc,
+            workflow_doc=workflow_doc or DEFAULT_LAYOUT.workflow,
         )
         self.corruptor = ArtefactCorruptor(self.repo)
         if repo == "empty":
             git(self.root, "init", "--quiet", sealed=True)
         if version:
             self.repo.bump_workflow_version(version)
+        self.task_id = task_id
+        self.artefacts: dict[int, str] = {}  # by step
         for path, content in files.items():
             self.write(path, **content if isinstance(content, dict) else {"text": content})
+        given_files = {path: self._file(path).read_bytes() for path in files}
         for task in tasks or ():
             text = task.get("text")
             self.repo.add_task(**{**task, "text": text and _bytes(text)})
@@ -87,7 +95,7 @@ class RepoMoves(CaseRunner):
             self.repo.add_task(task_id, text=_bytes(task_text))
         if (done_through, parked_at, failed_at) != (None, None, None):
             # The pin is taken after the last change of status, so that R5 decides nothing.
-            self.written = factory(
+            self._given_manifest = factory(
                 done_through,
                 task_id=task_id,
                 parked_at=parked_at,
@@ -97,38 +105,48 @@ class RepoMoves(CaseRunner):
                 status=status,
                 artefacts=_artefacts(artefacts, self.repo.shape.steps),
             )
+            steps = self._given_manifest["steps"]
+            self.artefacts = {entry["index"]: entry["artefact_path"] for entry in steps}
+            if artefacts != "none" and (unused := set(map(int, artefacts)) - self.artefacts.keys()):
+                raise ValueError(f"`artefacts` names step {min(unused)}, which is not recorded")
         elif repo == "installed" and tasks is None and task_text is None:
             self.repo.add_task(task_id, status=status or "implementing")
-        self.task_id = task_id
+        for path, data in given_files.items():
+            if self._file(path).read_bytes() != data:
+                raise ValueError(f"`files` names {path}, which another field of `given` writes")
 
     @property
     def task(self) -> FakeTask:
         return self.repo.task(self.task_id)
 
-    def corrupt(self, step: int, how: str = "flip_byte", other: int | None = None) -> None:
-        if how not in _DAMAGE:
-            raise ValueError(unknown("damage", how, _DAMAGE))
-        paths = [self._artefact(index) for index in (step, other) if index]
+    @property
+    def given_manifest(self) -> Manifest:
+        if self._given_manifest is None:
+            raise ValueError("this move needs `done_through`, `parked_at` or `failed_at`")
+        return self._given_manifest
+
+    def corrupt(self, step: int, how: Damage = "flip_byte", other: int | None = None) -> None:
+        paths = [self._artefact(index) for index in (step, other) if index is not None]
         getattr(self.corruptor, how)(*paths)
 
     def restore(self) -> None:
         self.corruptor.undo()
 
     def edit_task(
-        self, how: str = "append", replace: Sequence[str] = (), pinned: bool = False
+        self, how: Damage | None = None, replace: Sequence[str] = (), pinned: bool = False
     ) -> None:
         """With `pinned`, it is as if the run had begun on the edited file."""
         if replace:
             self._replace(self.task.file, *replace)
-        elif how in _DAMAGE:
-            getattr(self.corruptor, how)(self.task.file)
-        else:
-            raise ValueError(unknown("damage", how, _DAMAGE))
+        if how or not replace:
+            getattr(self.corruptor, how or "append")(self.task.file)
         if pinned:
             self.forge({"task_sha256": hashlib.sha256(self.task.path.read_bytes()).hexdigest()})
 
-    def set_status(self, to: str) -> None:
-        self.repo.set_status(self.task_id, to)
+    def set_status(self, to: str | int) -> None:
+        """A number stands for the status that a task has once that step is resolved."""
+        status = to if isinstance(to, str) else status_after(to, self.repo.shape)
+        self.repo.set_status(self.task_id, status)
 
     def edit_workflow(
         self,
@@ -150,11 +168,13 @@ class RepoMoves(CaseRunner):
         self.repo.bump_workflow_version(to)
 
     def forge(
-        self, set: Mapping[str, Any] = {}, drop: Sequence[str] = (), order: str | None = None
+        self,
+        set: Mapping[str, Any] = {},
+        drop: Sequence[str] | str = (),
+        order: Literal["reversed", "text"] | None = None,
     ) -> None:
-        """Edit the manifest on disk. `order` is `reversed`, or `text` as in 1, 10, 2."""
-        manifest = Manifest(valid_manifest(self.task))
-        manifest.task = self.task
+        """Edit the manifest on disk. The order `text` is 1, 10, 2."""
+        manifest = self._on_disk()
         if order:
             manifest["steps"].sort(key=lambda step: str(step["index"]))
         if order == "reversed":
@@ -163,27 +183,32 @@ class RepoMoves(CaseRunner):
 
     def rewind(self, to: int) -> None:
         """Put back the manifest that was given, less the steps from `to` on."""
-        steps = [step for step in self.written["steps"] if step["index"] < to]
-        copy.copy(self.written).forge(
+        steps = [step for step in self.given_manifest["steps"] if step["index"] < to]
+        copy.copy(self.given_manifest).forge(
             {"steps": steps, "current_step": min(to, self.repo.shape.last)}
         )
 
     def write(self, path: str, text: str, repeat: int = 1, append: bool = False) -> None:
-        kept = self.repo.path(self._path(path)).read_bytes() if append else b""
+        kept = self._file(path).read_bytes() if append else b""
         self.repo.write(self._path(path), kept + _bytes(text) * repeat)
 
     def remove(self, path: str) -> None:
-        target = self.repo.path(self._path(path))
+        target = self._file(path)
         shutil.rmtree(target) if target.is_dir() else target.unlink()
+
+    def backdate(self, paths: Sequence[str]) -> None:
+        """Give files one old time, as a cache may distrust a time that is too recent."""
+        for path in paths:
+            os.utime(self._file(path), (_LONG_AGO, _LONG_AGO))
 
     def tear_manifest(self, size: int | None = None) -> None:
         if size is not None and size < 0:
-            size += self.written.path.stat().st_size
-        self.corruptor.tear_manifest(self.written, size)
+            size += self.task.manifest_path.stat().st_size
+        self.corruptor.tear_manifest(self._on_disk(), size)
 
     def leave_temp_file(self, done_through: int, suffix: str, torn: bool = False) -> None:
         """A leftover that claims more steps. The suffix `observed` reuses the subject's name."""
-        claimed = valid_manifest(self.task)
+        claimed = self._on_disk()
         model = EXAMPLE["steps"][0] | {"artefact_path": None, "artefact_sha256": None}
         claimed["steps"] = [model | {"index": index + 1} for index in range(done_through)]
         claimed |= {"current_step": min(done_through + 1, self.repo.shape.last)}
@@ -195,21 +220,29 @@ class RepoMoves(CaseRunner):
             leftover = self.repo.write(self.task.manifest_path.parent / name, content)
         else:
             suffix = ".tmp.4f2a9c" if suffix == "observed" else suffix
-            leftover = self.corruptor.leave_temp_file(self.written, content, suffix)
+            leftover = self.corruptor.leave_temp_file(claimed, content, suffix)
         self.corruptor.touch(leftover)
 
+    def _on_disk(self) -> Manifest:
+        manifest = Manifest(valid_manifest(self.task))
+        manifest.task = self.task
+        return manifest
+
+    def _file(self, path: str) -> Path:
+        return self.repo.path(self._path(path))
+
     def _artefact(self, step: int) -> str:
-        """The file that the kit last wrote for a step, whatever the manifest now says."""
-        recorded = getattr(self, "written", {"steps": ()})["steps"]
-        named = {entry["index"]: entry["artefact_path"] for entry in recorded}
-        return named.get(step) or artefact_path(self.task_id, step)
+        """The file that was last given or recorded for a step, whatever the manifest now says."""
+        return self.artefacts.get(step) or artefact_path(self.task_id, step)
 
     def _path(self, path: str) -> str:
-        """Cases write `<manifest>`, `<workflow>` and `<step N>` for those files."""
-        if path.startswith("<step "):
-            return self._artefact(int(path[6:-1]))
+        """Cases write `<manifest>`, `<task>`, `<workflow>` and `<step N>` for those files."""
+        if step := _ARTEFACT.fullmatch(path):
+            return self._artefact(int(step[1]))
         if path == "<manifest>":
             return str(self.task.manifest_path)
+        if path == "<task>":
+            return self.task.file
         return self.repo.workflow_doc if path == "<workflow>" else path
 
     def _replace(self, path: str, old: str, new: str) -> None:
@@ -226,10 +259,8 @@ def _of_another_process(temp_name: str, task_id: str) -> str:
 
 
 def _artefacts(given: Mapping[str, Any] | str, steps: range) -> dict[int, str | None]:
-    if given == "none":
+    if isinstance(given, str):  # none
         return dict.fromkeys(steps)
-    if isinstance(given, str):
-        raise ValueError("`artefacts` takes `none`, or a mapping from steps to paths")
     return {int(step): path for step, path in given.items()}
 
 
