@@ -47,6 +47,11 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
+    import os
+
+    # An install puts `conformance/` and `fixtures/` in this package; a clone keeps them beside it.
+    if not os.path.isdir(os.path.join(__path__[0], "fixtures")):
+        __path__.append(os.path.dirname(__path__[0]))
 
     def __getattr__(name: str) -> object:
         from importlib import import_module

@@ -6,8 +6,11 @@ PYTEST_DONT_REWRITE
 from __future__ import annotations
 
 import argparse
+import contextlib
+import os
 from collections.abc import Generator
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -15,8 +18,6 @@ import pytest
 import pytest_shipmanifest
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from pytest_shipmanifest import (
         ArreioWork,
         ArtefactCorruptor,
@@ -38,7 +39,7 @@ CRITERIA = {
 }
 _SUITE_ONLY = (
     *("--ship-base", "--ship-strict", "--ship-baseline", "--ship-update-baseline"),
-    *("--ship-report", "--ship-explore"),
+    *("--ship-report", "--ship-explore", "--ship-trials"),
 )
 _MOUNTED = pytest.StashKey[bool]()
 
@@ -49,7 +50,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     many: dict[str, Any] = {"action": "append", "default": []}
     add("--ship-conformance", **flag, help="run the conformance suite in place of the tests")
     add("--ship-target", metavar="DIR", help="the repo to judge (default: the nearest one)")
-    forms = "reference, none, python:FILE_OR_MODULE:NAME or 'command:COMMAND LINE'"
+    forms = "reference, none, python:FILE_OR_MODULE:NAME, 'command:COMMAND LINE'"
+    forms += ", 'agent:COMMAND LINE', staged:DIR, or a name that a report prints"
     add("--ship-impl", **many, metavar="SPEC", help=f"an implementation to judge: {forms}")
     add("--ship-profile", **many, metavar="NAME", help="ship, arreio or dev-flow")
     add("--ship-base", metavar="REV", help="also gate the changes since the merge base with REV")
@@ -58,6 +60,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--ship-update-baseline", **flag, help="write this run's failures to the baseline")
     add("--ship-report", metavar="FILE", help="write a JSON report")
     add("--ship-explore", type=_count, default=0, metavar="N", help="play N generated scenarios")
+    add("--ship-trials", type=_count, metavar="N", help="play each agent case N times (default: 1)")
     add("--ship-seed", type=int, default=0, metavar="N", help="the seed of --ship-explore")
 
 
@@ -69,11 +72,21 @@ def _count(text: str) -> int:
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
-    if early_config.known_args_namespace.ship_conformance:
+    options = early_config.known_args_namespace
+    if options.ship_report and not options.help:
+        _discard_old_report(os.path.expanduser(options.ship_report))
+    if options.ship_conformance:
         from pytest_shipmanifest.suite import isolated_run
 
         isolated_run.intercept(early_config, args)
     return (yield)
+
+
+def _discard_old_report(path: str) -> None:
+    """A run that ends early must not leave an earlier run's verdict for its own."""
+    with contextlib.suppress(OSError):
+        if os.path.isfile(path) and b'"verdict"' in Path(path).read_bytes():
+            os.unlink(os.path.realpath(path))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -89,11 +102,15 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "ship_conformance: a check of the conformance suite")
     for marker, title in CRITERIA.items():
         config.addinivalue_line("markers", f"{marker}: tests ship-manifest@1's criterion: {title}")
-    config.pluginmanager.register(_Relay(config), "shipmanifest-relay")
+    config.pluginmanager.register(_ReportRelay(config), "shipmanifest-relay")
     if config.option.ship_conformance and not (config.option.help or config.option.markers):
         from pytest_shipmanifest.suite import standalone
 
         standalone.prepare(config)
+    elif getattr(config.option, "numprocesses", None) and config.option.ship_impl:
+        from pytest_shipmanifest.suite import standalone
+
+        standalone.prepare_agents(config)
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
@@ -105,11 +122,19 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[
     return items.collect(collector)
 
 
-def pytest_collection_modifyitems(config: pytest.Config) -> None:
-    # Otherwise a gate that lacks the flag would run the repo's own tests, and pass.
-    for word in () if _MOUNTED in config.stash else config.invocation_params.args:
-        if (option := str(word).partition("=")[0]) in _SUITE_ONLY:
-            raise pytest.UsageError(f"{option} has no effect without --ship-conformance")
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if _MOUNTED in config.stash:
+        from pytest_shipmanifest.suite.items import narrow_to_one_id
+
+        narrow_to_one_id(config, items)
+        return
+    # Otherwise a CI job that lacks the flag would run the repo's own tests, and pass.
+    typed = {str(word).partition("=")[0] for word in config.invocation_params.args}
+    if config.option.ship_base is not None:  # wherever it came from
+        typed.add("--ship-base")
+    for option in sorted(typed.intersection(_SUITE_ONLY)):
+        raise pytest.UsageError(f"{option} has no effect without --ship-conformance")
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -119,7 +144,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         fixtures.once_per_subject(metafunc)
 
 
-class _Relay:
+class _ReportRelay:
     """Carries results and markers on the reports, so that they reach xdist's controller."""
 
     def __init__(self, config: pytest.Config) -> None:
@@ -178,7 +203,9 @@ def _scratch_folder(request: pytest.FixtureRequest) -> Path:
 @pytest.fixture
 def fake_repo(_ship_builders: None, request: pytest.FixtureRequest) -> FakeRepo:
     """A scratch repo with a workflow document and the ignore file; in memory beside `fs`."""
-    return pytest_shipmanifest.FakeRepo(_scratch_folder(request))
+    return pytest_shipmanifest.FakeRepo(
+        _scratch_folder(request), shape=getattr(request, "param", None)
+    )
 
 
 @pytest.fixture

@@ -1,13 +1,16 @@
 """All that the runner knows of a profile."""
 
-from collections.abc import Callable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 
 from pytest_shipmanifest.errors import SetupError, unknown
 from pytest_shipmanifest.findings import Criterion, Target
 from pytest_shipmanifest.harness.cases import Case, packaged_cases
+from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.player import CaseRunner, Outcome
+from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.harness.subject import Launch
 from pytest_shipmanifest.harness.variables import Variables
 from pytest_shipmanifest.profiles import PACKAGES
@@ -27,6 +30,27 @@ class Exploration:
     search: Callable[[int, int, frozenset[str], Trial, Variables], Mapping[str, Case | None]]
 
 
+class Agent(ABC):
+    """A coding agent as a subject. `selected` is always the ids of the cases that the run plays."""
+
+    name: str  # in reports, and as a value of --ship-impl
+    label = "agent"  # in the names of pytest's items
+    trials: int
+    cases: Sequence[Case]
+
+    @abstractmethod
+    def outcome(self, case: Case, selected: Collection[str]) -> Outcome:
+        """Raises `SetupError`."""
+
+    @abstractmethod
+    def rule(self, case: Case) -> tuple[str, int, str] | None:
+        """The path, line and text of the sentence that told it what to do."""
+
+    def announcement(self, selected: Collection[str]) -> str | None:
+        """What to say before it is run."""
+        return None
+
+
 @dataclass(frozen=True)
 class Profile:
     """Its cases are in `fixtures/cases/<package>/`, its ops' schemas in `<package>-protocol`."""
@@ -38,10 +62,13 @@ class Profile:
     header: Callable[[Target], Sequence[str]] = lambda target: ()
     exploration: Callable[[], Exploration] | None = None
     advice: Mapping[str, str] = field(default_factory=dict)  # by ruling: how to fix a failure
-    validate_settings: Callable[[Target], None] = lambda target: (
-        None
-    )  # raises SetupError for its own settings
+    harms: Mapping[str, str] = field(default_factory=dict)  # by ruling, the most harmful first
+    headlines: Mapping[str, str] = field(default_factory=dict)  # by case, for the verdict to name
+    validate_settings: Callable[[Target], None] = lambda target: None
     fitted_runner: Callable[[Target], type[CaseRunner]] | None = None
+    # From a value of --ship-impl, the target, the number of trials, and where to work.
+    agent: Callable[[str, Target, int, Scratch, Ledger], Agent] | None = None
+    agent_case_ids: Callable[[], Sequence[str]] = tuple
 
     def runner_for(self, target: Target) -> type[CaseRunner]:
         """The runner, with the scratch repos and variables that fit this target."""

@@ -1,63 +1,90 @@
 """Annotations and a step summary for GitHub Actions."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_shipmanifest.errors import printable
 from pytest_shipmanifest.report import phrases
+from pytest_shipmanifest.report.causes import causes
+from pytest_shipmanifest.report.phrases import inert
 from pytest_shipmanifest.report.results import REPO, Report, Result
+from pytest_shipmanifest.report.table import table
+from pytest_shipmanifest.report.verdict import not_tested, verdict_lines
 
-_FINDINGS_IN_SUMMARY = 200  # GitHub drops a summary of over 1 MiB
+_ANNOTATIONS_OF_A_KIND = 10  # GitHub drops a step's further errors, and its further warnings
+_ENTRIES_IN_SUMMARY = 120  # of findings, and of notes: GitHub drops a summary of over 1 MiB
 _LONGEST_TEXT = 500
 
 
 def annotations(report: Report, target: Path, workspace: Path) -> Iterator[str]:
-    """One workflow command for each finding. Their paths are relative to the workspace."""
+    """Workflow commands, whose paths are relative to the workspace."""
+    errors = [f"::error title=Set-up error::{_data(inert(e))}" for e in report.setup_errors]
+    warnings: list[str] = []
     for result, others in _findings(report):
-        properties: dict[str, object] = {}
-        if result.path:
-            properties["file"] = Path(os.path.relpath(target / result.path, workspace)).as_posix()
-        if result.path and result.line:
-            properties["line"] = result.line
-        properties["title"] = phrases.title(result)
-        lines = [phrases.inert(f"{label}: {text}") for label, text in _explained(result, others)]
-        head = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
-        level = "error" if result.fails_run(report.strict) else "warning"
-        yield f"::{level} {head}::" + _data("\n".join(lines))
+        kind, commands = (
+            ("error", errors) if result.fails_run(report.strict) else ("warning", warnings)
+        )
+        if len(commands) < _ANNOTATIONS_OF_A_KIND:
+            lines = [inert(f"{label}: {text}") for label, text in _explained(result, others)]
+            head = ",".join(_properties(result, target, workspace))
+            commands.append(f"::{kind} {head}::" + _data("\n".join(lines)))
+    yield from errors + warnings
 
 
 def step_summary(report: Report) -> str:
-    subjects, rows = phrases.table(report)
-    lines = ["## Ship conformance", "", f"**Verdict: {phrases.verdict(report)}**", ""]
+    subjects, rows = table(report)
+    verdict, *more = [*verdict_lines(report), *report.setup_errors]
+    lines = ["## Ship conformance", "", f"**{verdict}**", ""]
+    lines += [line for text in more for line in (_text(text), "")]
     lines.append("| | " + " | ".join(map(_text, subjects)) + " |")
     lines.append("|---" * (len(subjects) + 1) + "|")
     lines += ["| " + " | ".join([title, *cells]) + " |" for title, cells in rows]
-    findings = list(_findings(report))
-    for result, others in findings[:_FINDINGS_IN_SUMMARY]:
+    findings = _findings(report)
+    for result, others in findings[:_ENTRIES_IN_SUMMARY]:
         lines += ["", f"### {_text(phrases.title(result))}", ""]
         lines += [f"- **{label}** {_text(text)}" for label, text in _explained(result, others)]
-    if len(findings) > _FINDINGS_IN_SUMMARY:
-        lines += ["", f"{len(findings) - _FINDINGS_IN_SUMMARY} more findings are in the log."]
-    for heading, entries in (("Not tested", phrases.not_tested(report)), ("Notes", report.notices)):
-        if entries:
-            lines += ["", f"### {heading}", "", *(f"- {_text(entry)}" for entry in entries)]
-    return "\n".join(lines) + "\n\n"
+    lines += _beyond_the_limit(len(findings), "findings")
+    if untested := not_tested(report):
+        lines += ["", "### Not tested", "", *(f"- {_text(entry)}" for entry in untested)]
+    if report.notices:
+        lines += ["", "### Notes", ""]
+    for notice in report.notices[:_ENTRIES_IN_SUMMARY]:
+        lines.append(f"- {_text(notice.message)}")
+        lines += [f"  - **{label}** {_text(text)}" for label, text in notice.details]
+    return "\n".join(lines + _beyond_the_limit(len(report.notices), "notes")) + "\n\n"
 
 
-def _findings(report: Report) -> Iterator[tuple[Result, int]]:
-    """Each finding in the repo, and one for each fault of an implementation, with its like."""
-    for group in phrases.groups(report.news):
-        if group[0].subject == REPO and all(result.id == group[0].id for result in group):
-            yield from ((result, 0) for result in group)
-        else:
-            yield group[0], len(group) - 1
+def _findings(report: Report) -> list[tuple[Result, int]]:
+    """An example of each cause, with how many more it has; then the repo's other findings."""
+    found = causes(report)
+    examples = [(cause.example, len(cause.results) - 1) for cause in found]
+    return examples + [
+        (result, 0)
+        for cause in found
+        for result in cause.results[1:]
+        if result.subject == REPO and result.id == cause.example.id
+    ]
 
 
 def _explained(result: Result, others: int) -> list[tuple[str, str]]:
-    lines = [line for line in phrases.explanation(result) if line[0] != "scratch"]
+    lines = [line for line in phrases.explanation(result) if line[0] not in ("scratch", "output")]
     return [*lines, ("also", f"{others} more with this cause")] if others else lines
+
+
+def _properties(result: Result, target: Path, workspace: Path) -> Iterator[str]:
+    if result.path:
+        file = target / result.path
+        file = file.relative_to(workspace) if file.is_relative_to(workspace) else file
+        yield f"file={_property(file.as_posix())}"
+    if result.path and result.line:
+        yield f"line={result.line}"
+    yield f"title={_property(phrases.title(result))}"
+
+
+def _beyond_the_limit(total: int, what: str) -> list[str]:
+    hidden = total - _ENTRIES_IN_SUMMARY
+    return ["", f"{hidden} more {what} are in the log of a run with -v."] if hidden > 0 else []
 
 
 def _data(text: str) -> str:
@@ -65,7 +92,7 @@ def _data(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return _data(phrases.inert(text)).replace(":", "%3A").replace(",", "%2C")
+    return _data(inert(text)).replace(":", "%3A").replace(",", "%2C")
 
 
 def _text(text: str) -> str:

@@ -1,14 +1,15 @@
 """A run's results, and the verdict that they add up to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pytest_shipmanifest.findings import Level
+from pytest_shipmanifest.findings import Level, Notice
 
 Outcome = Literal["passed", "failed", "crashed", "not-run", "known-failure"]
 
 REPO = "repo"  # the subject of every repo check
+REFERENCE = "reference"
 NOBODY = "none"  # the subject of a case when there is no implementation
 
 REPORT_VERSION = 1
@@ -40,6 +41,8 @@ class Result:
     can_be_baselined: bool = True  # whether a baseline may hold it
     required: bool = True  # whether a run in which nobody plays it is only partial
     unexpected: bool = False  # it passed, though the baseline says that it fails
+    setup_error: bool = False  # it was not run because of a fault in the set-up
+    trials: int = 0  # how many times an agent played it
 
     @property
     def faulty(self) -> bool:
@@ -55,15 +58,24 @@ class Result:
 @dataclass(frozen=True)
 class Report:
     results: Sequence[Result]
-    notices: Sequence[str]
+    notices: Sequence[Notice]
     titles: dict[tuple[str, str], str]  # of each profile's criteria, in order
     left_out: int  # pytest items that were planned and did not run
     strict: bool
+    failed_tests: int = 0  # as pytest counts them
+    harms: Mapping[str, str] = field(default_factory=dict)  # by ruling, the most harmful first
+    headlines: Mapping[str, str] = field(default_factory=dict)  # by case, for the verdict to name
+
+    @property
+    def setup_errors(self) -> list[str]:
+        return list(dict.fromkeys(r.message for r in self.results if r.setup_error))
 
     @property
     def untested(self) -> set[str]:
-        """The `must` cases that no subject ran."""
-        cases = [r for r in self.results if r.level == "must" and r.required]
+        """The `must` rules that nobody was held to. Our reference never stands in for theirs."""
+        theirs = {r.profile for r in self.results if r.subject not in (REPO, REFERENCE)}
+        judged = (r for r in self.results if r.subject != REFERENCE or r.profile not in theirs)
+        cases = [r for r in judged if r.level == "must" and r.required]
         return {r.id for r in cases} - {r.id for r in cases if r.outcome != "not-run"}
 
     @property
@@ -79,7 +91,7 @@ class Report:
     def verdict(self) -> str:
         if any(result.faulty and result.level == "must" for result in self.results):
             return "nonconformant"
-        partial = self.left_out or self.untested or self.checked_nothing
+        partial = self.left_out or self.untested or self.checked_nothing or self.setup_errors
         return "partial" if partial else "conformant"
 
     def as_json(self) -> dict[str, Any]:
@@ -87,5 +99,8 @@ class Report:
             "report_version": REPORT_VERSION,
             "verdict": self.verdict,
             "results": [{name: getattr(r, name) for name in _REPORTED} for r in self.results],
-            "notices": list(self.notices),
+            "notices": [
+                "\n".join([notice.message, *map(": ".join, notice.details)])
+                for notice in self.notices
+            ],
         }

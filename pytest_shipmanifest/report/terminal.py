@@ -1,75 +1,157 @@
 """The summary at the end of a run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from pytest_shipmanifest.report import phrases
+from pytest_shipmanifest.report import phrases, table
+from pytest_shipmanifest.report.causes import Cause, causes
+from pytest_shipmanifest.report.phrases import inert
 from pytest_shipmanifest.report.results import REPO, Report, Result
+from pytest_shipmanifest.report.verdict import not_tested, verdict_lines
 
 Line = tuple[str, str]  # the text, and the name of its style
 
-_OTHERS_SHOWN = 6
+_BLANK = ("", "")
+_ROOMY_LINES = 60  # a longer list of causes is printed tightly
+_LONGEST_LINE = 160
+_PLACES_SHOWN = 5
 
 
 def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
-    """The findings come first, so that the table and the verdict end up on the last screen."""
-    for group in phrases.groups(report.news):
-        yield from _finding(group, width, report.strict, verbose)
-    known = phrases.groups(r for r in report.results if r.outcome == "known-failure")
-    for heading, entries in (
-        ("Known failures", [f"{group[0].subject}: {_named(group, verbose)}" for group in known]),
-        ("Not tested", phrases.not_tested(report)),
-        ("Notes", report.notices),
-    ):
-        if entries:
-            yield heading, "bold"
-            for entry in entries:
-                yield from ((line, "") for line in phrases.wrapped(entry, width, "  ", "    "))
-            yield "", ""
-    yield from _table(report, width)
-    yield "", ""
-    style = {"conformant": "green", "partial": "yellow"}.get(report.verdict, "red")
-    for line in phrases.wrapped(f"Verdict: {phrases.verdict(report)}", width):
-        yield line, style
-
-
-def _finding(group: Sequence[Result], width: int, strict: bool, verbose: bool) -> Iterator[Line]:
-    first, others = group[0], group[1:]
-    style = "red" if first.fails_run(strict) else "yellow"
-    yield from ((line, style) for line in phrases.wrapped(phrases.title(first), width))
-    lines = phrases.explanation(first)
-    if others and first.subject == REPO and all(other.id == first.id for other in others):
-        shown = others if verbose else others[:_OTHERS_SHOWN]
-        for other in shown:
-            lines.append(
-                ("also", ": ".join(filter(None, (phrases.location(other), other.message))))
-            )
-            lines += [(label, text) for label, text in other.details]
-            lines += [("fix", other.fix)] * (other.fix != first.fix)
-        if len(shown) < len(others):
-            lines.append(("also", f"{len(others) - len(shown)} more; -v lists them"))
-    elif others:
-        lines.append(("also", _named(others, verbose)))
-    yield from ((line, "") for line in phrases.labelled(lines, width))
-    yield "", ""
-
-
-def _named(results: Sequence[Result], verbose: bool) -> str:
-    """Their ids, with the variants of one case folded into it."""
+    """The causes come first, so that the table and the verdict end up on the last screen."""
+    found = causes(report)
     if verbose:
-        return ", ".join(" ".join(filter(None, (r.id, r.finding))) for r in results)
-    cases: dict[str, list[Result]] = {}
-    for result in results:
-        cases.setdefault(result.family or result.id, []).append(result)
-    names = [rs[0].id if len(rs) == 1 else f"{name} (x{len(rs)})" for name, rs in cases.items()]
-    hidden = len(names) - _OTHERS_SHOWN
-    return ", ".join(names[:_OTHERS_SHOWN]) + (f" and {hidden} more (-v)" if hidden > 0 else "")
+        yield from _blocks(found, width)
+    else:
+        roomy = list(_cause_lists(found, width, tight=False))
+        yield from roomy if len(roomy) <= _ROOMY_LINES else _cause_lists(found, width, tight=True)
+    yield from _known_failures(report, width, verbose)
+    yield from _section("Not tested", _entries(not_tested(report), width))
+    yield from _section("Notes", _notes(report, width))
+    yield from _table(report, width)
+    yield _BLANK
+    style = {"conformant": "green", "partial": "yellow"}.get(report.verdict, "red")
+    for text in verdict_lines(report):
+        yield from ((line, style) for line in phrases.wrapped(text, width))
+    yield from ((inert(f"ERROR: {error}"), "red") for error in report.setup_errors)
+
+
+def _cause_lists(found: Sequence[Cause], width: int, *, tight: bool) -> Iterator[Line]:
+    """Tightly, lines are not wrapped, and only a subject's first cause has a rerun command."""
+    for subject in dict.fromkeys(cause.example.subject for cause in found):
+        yield inert(subject), "bold"
+        own = (cause for cause in found if cause.example.subject == subject)
+        for number, cause in enumerate(own, start=1):
+            if not cause.fails_run:
+                yield inert(_clipped(f"{number:>2}. should: {_folded(cause)}")), "yellow"
+                continue
+            heading = f"{number:>2}. {cause.title} ({_extent(cause)})"
+            rows = [row for row in _brief(cause) if row[0] != "rerun" or number == 1 or not tight]
+            unwrapped = tight and subject != REPO
+            if unwrapped:
+                rows = [(name, text if name == "rerun" else _clipped(text)) for name, text in rows]
+            yield from ((line, "red") for line in phrases.wrapped(heading, width, rest="    "))
+            yield from ((line, "") for line in phrases.labelled(rows, None if unwrapped else width))
+        yield _BLANK
+    if found:
+        yield "-v shows each cause in full, with all of its cases.", ""
+        yield _BLANK
+
+
+def _extent(cause: Cause) -> str:
+    first = cause.example
+    if first.subject == REPO:
+        return f"{first.id}, {phrases.count(len(cause.results), 'finding')}"
+    return ", ".join(filter(None, (first.ruling, phrases.count(len(cause.results), "case"))))
+
+
+def _folded(cause: Cause) -> str:
+    first = cause.example
+    if first.subject == REPO:
+        return f"{_placed(first)} ({_extent(cause)})" + (f"; {first.fix}" if first.fix else "")
+    return f"{cause.title} ({_extent(cause)}), as in {first.id}"
+
+
+def _brief(cause: Cause) -> list[tuple[str, str]]:
+    """One example and its fix. An agent's failure or a generated case is worth reading whole."""
+    first, others = cause.example, cause.results[1:]
+    if first.subject == REPO:
+        rows = [("found", _placed(first)), *phrases.details(first)]
+        rows += _other_findings(first, others[:_PLACES_SHOWN])
+        if len(others) > _PLACES_SHOWN:
+            rows.append(("also", f"{len(others) - _PLACES_SHOWN} more"))
+    elif first.trials or "case" in dict(phrases.details(first)):
+        rows = [("example", first.id), *phrases.details(first)]
+    else:
+        rows = [("example", f"{first.id}: {first.message}")]
+    return phrases.in_reading_order([*rows, ("fix", first.fix), ("rerun", first.rerun)])
+
+
+def _blocks(found: Iterable[Cause], width: int) -> Iterator[Line]:
+    for cause in found:
+        first, others = cause.example, cause.results[1:]
+        style = "red" if cause.fails_run else "yellow"
+        yield from ((line, style) for line in phrases.wrapped(phrases.title(first), width))
+        rows = phrases.explanation(first)
+        if first.subject == REPO and all(other.id == first.id for other in others):
+            rows += _other_findings(first, others)
+        elif others:
+            rows.append(("also", _named(others)))
+        yield from ((line, "") for line in phrases.labelled(rows, width))
+        yield _BLANK
+
+
+def _other_findings(first: Result, others: Iterable[Result]) -> Iterator[tuple[str, str]]:
+    for other in others:
+        if _placed(other) != _placed(first) or other.details != first.details:
+            yield "also", _placed(other)
+            yield from phrases.details(other)
+        if other.fix and other.fix != first.fix:
+            yield "fix", other.fix
+
+
+def _placed(result: Result) -> str:
+    return ": ".join(filter(None, (phrases.location(result), result.message)))
+
+
+def _named(results: Iterable[Result]) -> str:
+    return ", ".join(" ".join(filter(None, (r.id, r.finding))) for r in results)
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 3] + "..."
+
+
+def _known_failures(report: Report, width: int, verbose: bool) -> Iterator[Line]:
+    known = [result for result in report.results if result.outcome == "known-failure"]
+    if verbose:
+        listed = [f"{c.example.subject}: {_named(c.results)}" for c in causes(report, known)]
+        yield from _section("Known failures", _entries(listed, width))
+    elif known:
+        yield f"Known failures: {len(known)}; -v lists them.", "bold"
+        yield _BLANK
+
+
+def _section(heading: str, lines: Iterable[str]) -> Iterator[Line]:
+    if body := [(line, "") for line in lines]:
+        yield from [(heading, "bold"), *body, _BLANK]
+
+
+def _entries(entries: Iterable[str], width: int) -> Iterator[str]:
+    for entry in entries:
+        yield from phrases.wrapped(entry, width, "  ", "    ")
+
+
+def _notes(report: Report, width: int) -> Iterator[str]:
+    for notice in report.notices:
+        yield from _entries([notice.message], width)
+        yield from ("  " + line for line in phrases.labelled(notice.details, width - 2))
 
 
 def _table(report: Report, width: int) -> Iterator[Line]:
-    subjects, rows = phrases.table(report)
-    headings = [phrases.inert(name.rpartition("/")[2]) for name in subjects]
+    subjects, rows = table.table(report)
+    headings = [inert(_short_name(name)) for name in subjects]
     if len(set(headings)) < len(headings):
-        headings = list(map(phrases.inert, subjects))
+        headings = list(map(inert, subjects))
     lead = max((len(title) for title, _ in rows), default=0) + 2
     widths = [
         max([len(heading), *(len(cells[column]) for _, cells in rows)]) + 2
@@ -83,5 +165,10 @@ def _table(report: Report, width: int) -> Iterator[Line]:
         panels[-1].append(column)
     for panel in panels:
         for title, cells in [("", headings), *rows]:
-            text = title.ljust(lead) + "".join(cells[c].ljust(widths[c]) for c in panel)
-            yield phrases.inert(text.rstrip()), "" if title else "bold"
+            if panel is panels[0] or {cells[c] for c in panel} - {table.NOT_RUN, table.NOTHING}:
+                text = title.ljust(lead) + "".join(cells[c].ljust(widths[c]) for c in panel)
+                yield inert(text.rstrip()), "" if title else "bold"
+
+
+def _short_name(subject: str) -> str:
+    return "agent" if subject.startswith(("agent:", "agent ")) else subject.rpartition("/")[2]

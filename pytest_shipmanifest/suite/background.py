@@ -1,7 +1,7 @@
-"""A second player, on another core, that works from the last packaged case towards the first.
+"""Plays the packaged cases on another core, from the last towards the first.
 
-The run takes from it whatever it has finished, and plays the rest itself. Only implementations
-that are known to bear two copies at once are played there.
+The run takes whatever has finished there, and plays the rest itself. Only implementations that
+are known to be safe to run in parallel are played there.
 """
 
 import gc
@@ -36,7 +36,9 @@ class BackgroundRunner:
         self._outcomes: dict[tuple[str, str], Outcome] = {}
         self._evidence: set[str] = set()
         command = (sys.executable, "-P", "-m", __name__, folder, json.dumps([launches, profiles]))
-        self._child = Child(command, target, child_environment())
+        # It is killed when the two meet, so its temporary files go where they will be removed.
+        temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)
+        self._child = Child(command, target, child_environment() | temporary)
 
     def outcome(self, launch: Launch, case: Case) -> Outcome | None:
         """How the case went there, if it has been played."""
@@ -44,7 +46,7 @@ class BackgroundRunner:
         for label, case_id, fields in map(json.loads, lines):
             self._outcomes[label, case_id] = Outcome(*fields)
         if outcome := self._outcomes.get((launch.label, case.id)):
-            self._child.stop()  # the two players have met
+            self._child.stop()  # the two have met
             self._evidence.add(dict(outcome.details).get("scratch", ""))
         return outcome
 

@@ -1,6 +1,8 @@
 """Jobs as pytest items."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,7 @@ import pytest
 
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.findings import Notice
+from pytest_shipmanifest.harness import scratch
 from pytest_shipmanifest.report import baseline, phrases
 from pytest_shipmanifest.report.results import Result
 from pytest_shipmanifest.suite.jobs import Job
@@ -25,33 +28,49 @@ def collect(parent: pytest.Collector) -> list[pytest.Item]:
     return [ShipItem.from_parent(parent, name=job.name, job=job, plan=plan) for job in plan.jobs]
 
 
+def narrow_to_one_id(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """`-k` with a whole id means that id, and not each longer one that starts with it."""
+    wanted = config.option.keyword
+    ours = [item for item in items if isinstance(item, ShipItem)]
+    exact = {item for item in ours if wanted in (item.job.name.partition("[")[0], *item.job.ids)}
+    if exact and (others := set(ours) - exact):
+        config.hook.pytest_deselected(items=list(others))
+        items[:] = [item for item in items if item not in others]
+
+
 class ShipItem(pytest.Item):
     def __init__(self, *, job: Job, plan: Plan, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.job = job
         self.plan = plan
-        self.ship_payload: dict[str, Any] | None = None
+        self.ship_payload: str | None = None
         self.extra_keyword_matches.update(job.ids)
         for marker in ("ship_conformance", *job.markers):
             self.add_marker(marker)
 
     def runtest(self) -> None:
+        self.plan.setup.selected_node_ids = self.plan.setup.selected_node_ids or [
+            item.nodeid for item in self.session.items
+        ]
         said = list(self.job.run())
-        results = self._against_baseline([item for item in said if isinstance(item, Result)])
-        # Plain data, because xdist carries it from a worker to the controller.
-        self.ship_payload = {
+        results = [item for item in said if isinstance(item, Result)]
+        results = [r for r in results if r.id == self.config.option.keyword] or results
+        results = list(map(self._without_needless_scratch, self._against_baseline(results)))
+        payload = {
             "results": [vars(result) for result in results],
-            "notices": [
-                "; ".join([item.message, *map(": ".join, item.details)])
-                for item in said
-                if isinstance(item, Notice)
-            ],
+            "notices": [vars(item) for item in said if isinstance(item, Notice)],
             "position": self.plan.jobs.index(self.job),
             "planned": len(self.plan.jobs),
         }
+        # As ASCII, because xdist carries it to the controller, and not every path is Unicode.
+        self.ship_payload = json.dumps(payload)
         for name in ("profile", "criterion", "clause", "ruling", "level", "subject"):
             values = dict.fromkeys(getattr(result, name) for result in results)
             self.user_properties.append((name, ", ".join(filter(None, values))))
+        if error := next((result.message for result in results if result.setup_error), None):
+            if self.config.option.ship_conformance:
+                self.session.shouldfail = "stopping after a set-up error"
+            pytest.fail(phrases.inert(error), pytrace=False)
         if failing := [r for r in results if r.fails_run(self.config.option.ship_strict)]:
             pytest.fail(_text(failing), pytrace=False)
         if tolerated := [result for result in results if result.faulty]:
@@ -66,6 +85,14 @@ class ShipItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+    def _without_needless_scratch(self, result: Result) -> Result:
+        """A passing run leaves nothing behind. An agent's trial, which cost money, is kept."""
+        folder = dict(phrases.details(result)).get("scratch")
+        if not folder or result.trials or result.fails_run(self.config.option.ship_strict):
+            return result
+        scratch.remove(folder)
+        return replace(result, details=[row for row in result.details if row[0] != "scratch"])
 
     def _against_baseline(self, results: list[Result]) -> list[Result]:
         if self.config.option.ship_update_baseline:

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pytest_shipmanifest.errors import NotRun, Refused
+from pytest_shipmanifest.errors import NotRun, Refused, SetupError, place
 from pytest_shipmanifest.findings import CHANGE, Check, Criterion, Finding, Notice
 from pytest_shipmanifest.harness import player
 from pytest_shipmanifest.harness.cases import Case, as_yaml
 from pytest_shipmanifest.harness.subject import Subject
-from pytest_shipmanifest.profiles.api import Exploration, Profile
+from pytest_shipmanifest.profiles.api import Agent, Exploration, Profile
 from pytest_shipmanifest.report.phrases import NO_IMPLEMENTATION
 from pytest_shipmanifest.report.results import NOBODY, REPO, Outcome, Result
+from pytest_shipmanifest.suite import agents
 from pytest_shipmanifest.suite.setup import Setup
 
 Yield = Iterator[Result | Notice]
@@ -35,14 +36,39 @@ class CriterionJobs:
     criterion: Criterion
 
     def check(self, check: Check) -> Job:
-        return self._job(check.id, [check.id], lambda: self._judge(check))
+        return self.job(check.id, [check.id], lambda: self._judge(check), check, REPO)
 
     def case(self, case: Case, subject: Subject) -> Job:
         def run() -> Yield:
             for variant in case.variants():
                 yield self.played(variant, subject, family=case.id)
 
-        return self._job(f"{case.id}[{subject.name}]", case.ids, run)
+        return self.job(f"{case.id}[{subject.name}]", case.ids, run, case, subject.name)
+
+    def agent_case(self, case: Case, agent: Agent) -> Job:
+        def run() -> Yield:
+            selected = agents.selected_cases(agent, self.setup.selected_node_ids)
+            outcome = agent.outcome(case, selected)
+            result = self._result(case, agent.name, outcome.kind, message=outcome.message)
+            result = replace(result, required=outcome.required, trials=agent.trials)
+            yield self._explained(result, outcome, agent, case) if result.faulty else result
+
+        return self.job(agents.item_name(case.id, agent), [case.id], run, case, agent.name)
+
+    def _explained(
+        self, result: Result, outcome: player.Outcome, agent: Agent, case: Case
+    ) -> Result:
+        flags = [f"--ship-trials={agent.trials}"] * (agent.trials > 1)
+        rerun = self.setup.rerun(case.id, agent.name, *flags, level=case.level)
+        fix = "read what the agent did; state this rule in the workflow, or state it more plainly"
+        result = replace(result, details=outcome.details, fix=fix, rerun=rerun)
+        if not (rule := agent.rule(case)):
+            return result
+        path, line, sentence = rule
+        told = ("document", f"{place(path, line)}: {sentence}")
+        return replace(
+            result, path=path, line=line, details=(*outcome.details[:3], told, *outcome.details[3:])
+        )
 
     def unplayed(self, cases: Sequence[Case]) -> Job:
         """With no implementation, one item stands for all of the criterion's cases."""
@@ -53,7 +79,7 @@ class CriterionJobs:
                 yield from (replace(result, id=variant_id) for variant_id in case.ids)
 
         ids = [variant_id for case in cases for variant_id in case.ids]
-        return self._job(f"{self.criterion.prefix}/cases[{NOBODY}]", ids, run)
+        return self.job(f"{self.criterion.prefix}/cases[{NOBODY}]", ids, run, cases[0], NOBODY)
 
     def played(self, case: Case, subject: Subject, *flags: str, family: str = "") -> Result:
         outcome = play(self.setup, self.profile, case, subject)
@@ -69,7 +95,7 @@ class CriterionJobs:
             can_be_baselined=outcome.can_be_baselined,
             family=family,
             fix=advice if outcome.can_be_baselined else "",
-            rerun=self.setup.rerun(case.id, subject, *flags),
+            rerun=self.setup.rerun(case.id, subject.launch.label, *flags, level=case.level),
         )
 
     def explored(self, rule: Case, failure: Case | None, played: bool, subject: Subject) -> Result:
@@ -93,6 +119,8 @@ class CriterionJobs:
                 said.append(item)  # one by one: what it found before it raised still counts
         except NotRun as reason:
             said.append(reason)
+        except SetupError:
+            raise
         except Exception as error:
             why = error if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
             message = f"the check could not finish: {why}"
@@ -101,43 +129,51 @@ class CriterionJobs:
         else:
             if all(isinstance(item, Notice) for item in said):
                 yield self._result(check, REPO, "passed")
-        base = self.setup.target.base
-        flags = [f"--ship-base={base.revision}"] if base and self.criterion.name == CHANGE else []
-        rerun = self.setup.rerun(check.id, None, *flags)
         seen: Counter[str] = Counter()
         for item in said:
             if isinstance(item, Notice):
                 yield item
             elif isinstance(item, NotRun):
-                yield self._result(
-                    check,
-                    REPO,
-                    "not-run",
-                    message=str(item),
-                    path=item.path,
-                    required=item.required,
-                )
+                result = self._result(check, REPO, "not-run", message=str(item))
+                yield replace(result, path=item.path, required=item.required)
             else:
                 identity = ": ".join(filter(None, (item.path, item.about)))
                 seen[identity] += 1
-                yield self._result(
-                    check,
-                    REPO,
-                    "failed",
-                    **{k: getattr(item, k) for k in ("message", "path", "line", "fix", "details")},
-                    finding=identity if seen[identity] == 1 else f"{identity} ({seen[identity]})",
-                    can_be_baselined=item.can_be_baselined and self.criterion.name != CHANGE,
-                    rerun=rerun,
-                    level=item.level,
-                )
+                repeat = f" ({seen[identity]})" if seen[identity] > 1 else ""
+                yield self._finding(check, item, identity + repeat)
+
+    def _finding(self, check: Check, found: Finding, identity: str) -> Result:
+        level = found.level or check.level
+        return replace(
+            self._result(check, REPO, "failed", message=found.message),
+            **{name: getattr(found, name) for name in ("path", "line", "fix", "details")},
+            level=level,
+            finding=identity,
+            can_be_baselined=found.can_be_baselined and self.criterion.name != CHANGE,
+            rerun=self.setup.rerun(check.id, NOBODY, level=level),
+        )
 
     def _result(self, rule: Check | Case, subject: str, outcome: Outcome, **more: Any) -> Result:
-        level = more.pop("level", None) or rule.level
-        where = (rule.id, self.profile.name, self.criterion.name, level, subject, outcome)
+        where = (rule.id, self.profile.name, self.criterion.name, rule.level, subject, outcome)
         return Result(*where, clause=rule.clause, ruling=rule.ruling, says=rule.says, **more)
 
-    def _job(self, name: str, ids: Sequence[str], run: Callable[[], Yield]) -> Job:
-        return Job(name, ids, [self.criterion.marker] if self.criterion.marker else [], run)
+    def job(
+        self,
+        name: str,
+        ids: Sequence[str],
+        run: Callable[[], Yield],
+        rule: Check | Case,
+        subject: str,
+    ) -> Job:
+        """A set-up error is reported under `rule`, and is never the subject's failure."""
+
+        def guarded() -> Yield:
+            try:
+                yield from run()
+            except SetupError as error:
+                yield self._result(rule, subject, "not-run", message=str(error), setup_error=True)
+
+        return Job(name, ids, [self.criterion.marker] if self.criterion.marker else [], guarded)
 
 
 def play(setup: Setup, profile: Profile, case: Case, subject: Subject) -> player.Outcome:
@@ -166,4 +202,5 @@ def exploring(
 
     markers = dict.fromkeys(jobs.criterion.marker for jobs in owners)
     ids = [rule.id for rule in exploration.rules]
-    return Job(f"{name}[{subject.name}]", ids, list(filter(None, markers)), run)
+    job = owners[0].job(f"{name}[{subject.name}]", ids, run, exploration.rules[0], subject.name)
+    return replace(job, markers=list(filter(None, markers)))

@@ -35,6 +35,8 @@ class Plan:
             raise SetupError("--ship-explore needs the ship profile and an implementation")
         if setup.option.ship_explore and not find_spec("hypothesis"):
             raise SetupError("--ship-explore needs Hypothesis: install the `explore` extra")
+        if setup.option.ship_trials is not None and not setup.agents:
+            raise SetupError("--ship-trials needs an agent: --ship-impl='agent:COMMAND LINE'")
         self.jobs = [job for profile in setup.profiles for job in self._jobs(profile)]
 
     @classmethod
@@ -49,13 +51,17 @@ class Plan:
 
     def _jobs(self, profile: Profile) -> Iterator[Job]:
         setup = self.setup
+        agents = setup.agents if profile.agent else ()
         for criterion in setup.criteria(profile):
             jobs = CriterionJobs(setup, profile, criterion)
             yield from map(jobs.check, criterion.checks)
             cases = [case for case in self._cases[profile.name] if _owns(criterion, case)]
             for subject in setup.subjects:
                 yield from (jobs.case(case, subject) for case in cases)
-            if cases and not setup.subjects:
+            for agent in agents:
+                owned = (case for case in agent.cases if _owns(criterion, case))
+                yield from (jobs.agent_case(case, agent) for case in owned)
+            if cases and not (setup.subjects or agents):
                 yield jobs.unplayed(cases)
         if setup.option.ship_explore and profile.exploration:
             exploration = profile.exploration()
@@ -105,12 +111,16 @@ class Plan:
 
     @cached_property
     def _every_id(self) -> set[str]:
-        return {i for profile in _every_profile() for i in _ids(profile, self._cases_of(profile))}
+        return {
+            result_id
+            for profile in _every_profile()
+            for result_id in (*_ids(profile, self._cases_of(profile)), *profile.agent_case_ids())
+        }
 
     def _objection(self, result_id: str) -> str | None:
         """Why a baseline may not hold this id."""
         if result_id.startswith(f"{CHANGE}/"):
-            return f"{result_id}: a change cannot be baselined; waive it in the settings"
+            return f"{result_id}: a result of the change gate cannot be baselined"
         if result_id in self._planned_ids or result_id in self._every_id:
             return None
         return unknown("id", result_id, self._every_id)

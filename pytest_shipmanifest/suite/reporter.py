@@ -2,15 +2,16 @@
 
 import json
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.findings import Notice
 from pytest_shipmanifest.report import github, phrases, terminal
-from pytest_shipmanifest.report.results import Report, Result
+from pytest_shipmanifest.report.results import REFERENCE, REPO, Report, Result
 from pytest_shipmanifest.suite.setup import Setup
 
 _KEY = pytest.StashKey["Reporter"]()
@@ -32,17 +33,23 @@ class Reporter:
             config.pluginmanager.register(config.stash[_KEY], "shipmanifest-reporter")
         return config.stash[_KEY]
 
-    def add(self, payload: dict[str, Any]) -> None:
+    def add(self, carried: str) -> None:
+        payload = json.loads(carried)
         self._payloads[payload["position"]] = payload
         self.planned = payload["planned"]
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self.config.option.collectonly or session.exitstatus == pytest.ExitCode.USAGE_ERROR:
             return
-        self._report = report = self._assemble()
+        self._report = report = self._assemble(session)
         beside_other_tests = session.testscollected > len(self._payloads)
         only_ours = self.config.option.ship_conformance or not beside_other_tests
-        if report.checked_nothing and only_ours and session.exitstatus == pytest.ExitCode.OK:
+        passed = session.exitstatus == pytest.ExitCode.OK
+        if report.setup_errors:
+            session.exitstatus = pytest.ExitCode.USAGE_ERROR
+        elif passed and any(result.fails_run(report.strict) for result in report.results):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        elif passed and report.checked_nothing and only_ours:
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
         try:
             self._write_files(report)
@@ -68,27 +75,47 @@ class Reporter:
             for command in github.annotations(self._report, root, workspace):
                 terminalreporter.line(command)
 
-    def _assemble(self) -> Report:
+    def _assemble(self, session: pytest.Session) -> Report:
         payloads = [self._payloads[position] for position in sorted(self._payloads)]
         several = len(self.setup.profiles) > 1
+        results = [Result(**fields) for payload in payloads for fields in payload["results"]]
+        left_out = self.planned - len(payloads)
         return Report(
-            results=[Result(**fields) for payload in payloads for fields in payload["results"]],
-            notices=[notice for payload in payloads for notice in payload["notices"]],
+            results=[*results, *self._idle_implementations(results, whole_run=not left_out)],
+            notices=[Notice(**fields) for payload in payloads for fields in payload["notices"]],
             titles={
                 (profile.name, criterion.name): criterion.heading(profile.name if several else "")
                 for profile in self.setup.profiles
                 for criterion in self.setup.criteria(profile)
             },
-            left_out=self.planned - len(payloads),
+            left_out=left_out,
             strict=self.config.option.ship_strict,
+            harms={k: v for profile in self.setup.profiles for k, v in profile.harms.items()},
+            headlines={k: v for p in self.setup.profiles for k, v in p.headlines.items()},
+            failed_tests=session.testsfailed if self.config.option.ship_conformance else 0,
         )
+
+    def _idle_implementations(self, results: list[Result], whole_run: bool) -> Iterator[Result]:
+        """A failure for each named one that ran no case, unless a selection may be why."""
+        typed = self.config.option.ship_impl
+        if not (typed or self.setup.settings.implementations):
+            return
+        busy = {r.subject for r in results if r.outcome != "not-run" or r.setup_error} - {REPO}
+        with_no_op = {subject.name for subject in self.setup.subjects if not subject.ops}
+        for name in self.setup.subject_names:
+            unrun = next((r for r in results if r.subject == name and r.required), None)
+            to_blame = whole_run or name in with_no_op or (typed and not busy - {REFERENCE})
+            if unrun and name not in busy and to_blame:
+                yield Result(
+                    *("implementation/runs-a-case", unrun.profile, unrun.criterion, "must"),
+                    *(name, "failed", f"it ran no case: {unrun.message}"),
+                    says="An implementation that is named runs at least one case.",
+                    fix="make it answer, or do not name it",
+                    can_be_baselined=False,
+                )
 
     def _write_files(self, report: Report) -> None:
         option = self.config.option
-        if option.ship_report:
-            path = self.setup.typed_path(option.ship_report)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(report.as_json(), indent=1) + "\n")
         if option.ship_update_baseline and self.setup.baseline:
             entries = phrases.count(self.setup.baseline.update(report.results), "known failure")
             self._closing_lines.append(f"{self.setup.baseline.path} now lists {entries}")
@@ -96,3 +123,8 @@ class Reporter:
         if summary and os.environ.get("GITHUB_ACTIONS") == "true":
             with open(summary, "a", encoding="utf-8") as file:
                 file.write(github.step_summary(report))
+        # Last, so that a run that could not write the others leaves no verdict.
+        if option.ship_report:
+            path = self.setup.typed_path(option.ship_report)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(report.as_json(), indent=1) + "\n")

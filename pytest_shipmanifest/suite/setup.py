@@ -1,24 +1,29 @@
 """What the options and settings come to: a target, its profiles and its implementations."""
 
 import os
-import shlex
+import sys
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import pytest
 
-from pytest_shipmanifest import profiles, settings
-from pytest_shipmanifest.errors import SetupError, printable
-from pytest_shipmanifest.findings import CHANGE, Criterion, Target
+from pytest_shipmanifest import settings
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.findings import CHANGE, Criterion, Level, Target
 from pytest_shipmanifest.git.history import Base
+from pytest_shipmanifest.harness.command_line import shell_line
+from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.scratch import Scratch
-from pytest_shipmanifest.harness.subject import NotStarted, Subject
-from pytest_shipmanifest.profiles.api import Profile, profile_named
-from pytest_shipmanifest.profiles.launches import launches
-from pytest_shipmanifest.profiles.protocol import PROTOCOL
+from pytest_shipmanifest.harness.subject import Subject
+from pytest_shipmanifest.profiles import DEFAULT, PACKAGES
+from pytest_shipmanifest.profiles.api import Agent, Profile, profile_named
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline
-from pytest_shipmanifest.report.results import NOBODY, REPO
+from pytest_shipmanifest.report.results import NOBODY
+from pytest_shipmanifest.suite import arguments
+from pytest_shipmanifest.suite.agents import Progress, ledger_folder
 from pytest_shipmanifest.suite.background import BackgroundRunner
+from pytest_shipmanifest.suite.subjects import Implementations
 
 _KEY = pytest.StashKey["Setup"]()
 
@@ -38,6 +43,7 @@ class Setup:
             raise SetupError("--ship-base is empty; name a revision, such as origin/main")
         base = Base(root, self.option.ship_base) if self.option.ship_base else None
         self.target = Target(root, self.settings, base, self._baseline_path(root))
+        self.selected_node_ids: list[str] = []  # known once the items are collected
         self._sources: dict[str, str] = {}
 
     @classmethod
@@ -48,50 +54,74 @@ class Setup:
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        named = self.option.ship_profile or self.settings.profiles
-        if named:
-            self._sources["profiles"] = self._source(self.option.ship_profile, "--ship-profile")
-            return list(map(profile_named, dict.fromkeys(named)))
-        found = [p for p in map(profile_named, profiles.PACKAGES) if p.is_detected(self.target)]
-        self._sources["profiles"] = "detected" if found else "the default"
-        return found or [profile_named(profiles.DEFAULT)]
+        if self.option.ship_profile:
+            self._sources["profiles"] = "--ship-profile"
+            return list(map(profile_named, dict.fromkeys(self.option.ship_profile)))
+        names = _profiles_in_force(self.target)
+        detected = "detected" if names else "the default"
+        self._sources["profiles"] = (
+            str(self.settings.source) if self.settings.profiles else detected
+        )
+        if base := self.target.base:  # a change cannot switch off the profile that judges it
+            earlier = _profiles_in_force(replace(self.target, settings=base.settings))
+            if dropped := [name for name in earlier if name in PACKAGES and name not in names]:
+                self._sources["profiles"] += f"; {', '.join(dropped)} as at the base"
+                names += dropped
+        return list(map(profile_named, names or [DEFAULT]))
 
     @cached_property
+    def agent_specs(self) -> list[str]:
+        configured = self.settings.implementations or ()
+        arguments.require_agents_typed(configured, ())
+        arguments.require_agents_typed(self.option.ship_impl, self.config.invocation_params.args)
+        typed = dict.fromkeys(self.option.ship_impl)
+        return [spec for spec in typed if spec.startswith(arguments.AGENT_PREFIXES)]
+
+    @cached_property
+    def agents(self) -> list[Agent]:
+        if not self.agent_specs:
+            return []
+        make = next((profile.agent for profile in self.profiles if profile.agent), None)
+        if make is None:
+            raise SetupError("only the ship profile has agent cases")
+        if self.option.ship_trials == 0:
+            raise SetupError("--ship-trials must be 1 or more")
+        trials, ledger = self.option.ship_trials or 1, Ledger(ledger_folder(self.config))
+        made = [make(spec, self.target, trials, self.scratch, ledger) for spec in self.agent_specs]
+        for number, agent in enumerate(made[1:], start=2):
+            agent.label += str(number)
+        if not hasattr(self.config, "workerinput"):
+            self.config.pluginmanager.register(Progress(self.config, made), "shipmanifest-agents")
+        return made
+
+    @cached_property
+    def implementations(self) -> Implementations:
+        agents, specs = self.agent_specs, self.settings.implementations
+        self._sources["implementations"] = (
+            "detected" if specs is None else str(self.settings.source)
+        )
+        if self.option.ship_impl:
+            self._sources["implementations"] = "--ship-impl"
+            specs = [spec for spec in self.option.ship_impl if spec not in agents]
+        if agents and specs and NOBODY in specs:
+            raise SetupError("the implementation `none` cannot be named beside others")
+        return Implementations(specs, self.target, self.profiles, self.config.add_cleanup)
+
+    @property
     def starting(self) -> list[Subject]:
-        """The implementations, started and not yet greeted."""
-        specs = self.option.ship_impl or self.settings.implementations
-        if specs is None:
-            self._sources["implementations"] = "detected"
-            found = [launch for profile in self.profiles for launch in profile.detect(self.target)]
-        else:
-            self._sources["implementations"] = self._source(self.option.ship_impl, "--ship-impl")
-            found = launches(specs)
-        started = []
-        for launch in found:
-            try:
-                started.append(Subject(launch, self.target.root, self.settings, PROTOCOL))
-            except NotStarted as error:
-                raise _with_advice(error) from None
-            self.config.add_cleanup(started[-1].stop)
-        return started
+        return self.implementations.starting
 
-    @cached_property
+    @property
     def subjects(self) -> list[Subject]:
-        taken = {REPO, NOBODY}
-        for subject in self.starting:
-            try:
-                subject.greet()
-            except NotStarted as error:
-                raise _with_advice(error) from None
-            if subject.name in taken:
-                subject.name = f"{subject.name} ({subject.launch.label})"
-            subject.name = printable(subject.name)
-            taken.add(subject.name)
-        return self.starting
+        return self.implementations.greeted
+
+    @property
+    def subject_names(self) -> list[str]:
+        return [subject.name for subject in self.subjects] + [agent.name for agent in self.agents]
 
     @cached_property
     def background(self) -> BackgroundRunner | None:
-        """A second player, if this process is to play every case and a core is free."""
+        """A background runner, if this process is to play every case and a core is free."""
         options = ("keyword", "markexpr", "lf", "collectonly", "numprocesses")
         alone = not any(getattr(self.option, name, None) for name in options)
         alone &= self.option.ship_conformance and not hasattr(self.config, "workerinput")
@@ -115,7 +145,7 @@ class Setup:
         return scratch
 
     def criteria(self, profile: Profile) -> list[Criterion]:
-        """A profile's criteria, less its change gate if there is no base to compare with."""
+        """A profile's criteria, less the change gate if there is no base to compare with."""
         return [c for c in profile.criteria if c.name != CHANGE or self.target.base]
 
     def typed_path(self, text: str) -> Path:
@@ -125,7 +155,7 @@ class Setup:
         """What is being judged, and where each choice came from."""
         chosen = {
             "profiles": ", ".join(profile.name for profile in self.profiles),
-            "implementations": ", ".join(subject.name for subject in self.subjects) or "none",
+            "implementations": ", ".join(self.subject_names) or "none",
         }
         lines = [f"target: {self.target.root}"]
         lines += [f"{name}: {value} ({self._sources[name]})" for name, value in chosen.items()]
@@ -136,16 +166,18 @@ class Setup:
             lines.append(f"baseline: {self.baseline.path}")
         return lines
 
-    def rerun(self, result_id: str, subject: Subject | None, *more: str) -> str:
-        """The command that runs one check or case again."""
-        words = ["pytest", "--ship-conformance", *more]
-        words += ["--ship-strict"] * self.option.ship_strict
-        if self.option.ship_target:
-            words.append(f"--ship-target={self.option.ship_target}")
+    def rerun(self, result_id: str, subject: str, *more: str, level: Level = "must") -> str:
+        """The command that runs one result again, for one subject: a value of `--ship-impl`."""
+        through_check = Path(sys.argv[0]).stem == "shipmanifest"
+        words = ["shipmanifest", "check"] if through_check else ["pytest", "--ship-conformance"]
+        words += ["--ship-strict"] * (level == "should")
+        for name in ("target", "base", "baseline"):
+            if value := getattr(self.option, f"ship_{name}"):
+                words.append(f"--ship-{name}={value}")
         words += [f"--ship-profile={name}" for name in self.option.ship_profile]
-        specs = [subject.launch.label] if subject and self.option.ship_impl else ()
-        words += [f"--ship-impl={spec}" for spec in specs or self.option.ship_impl]
-        return shlex.join([*words, "-k", result_id])
+        if subject != NOBODY or self.subjects:
+            words.append(f"--ship-impl={subject}")
+        return shell_line([*words, *more, "-k", result_id])
 
     def _baseline_path(self, root: Path) -> Path | None:
         if self.option.ship_baseline:
@@ -154,9 +186,7 @@ class Setup:
         wanted = self.settings.baseline or self.option.ship_update_baseline
         return path if wanted or path.exists() else None
 
-    def _source(self, typed: object, flag: str) -> str:
-        return flag if typed else str(self.settings.source)
 
-
-def _with_advice(error: NotStarted) -> SetupError:
-    return SetupError(f"{error}. Fix it, or pass --ship-impl=none to judge the repo alone.")
+def _profiles_in_force(target: Target) -> list[str]:
+    detected = (name for name in PACKAGES if profile_named(name).is_detected(target))
+    return list(dict.fromkeys(target.settings.profiles or detected))

@@ -9,6 +9,7 @@ from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.report.phrases import inert
 from pytest_shipmanifest.settings import find_root
 from pytest_shipmanifest.suite import isolated_run
+from pytest_shipmanifest.suite.arguments import AGENT_PREFIXES
 from pytest_shipmanifest.suite.plan import Plan
 from pytest_shipmanifest.suite.reporter import Reporter
 from pytest_shipmanifest.suite.setup import Setup
@@ -23,10 +24,20 @@ def prepare(config: pytest.Config) -> None:
         return
     try:
         _require_no_other_repo(typed, Setup.of(config), config.invocation_params.dir)
+        _ = Setup.of(config).scratch  # a bad --basetemp is found here, not in each case
         Reporter.of(config).planned = len(Plan.of(config).jobs)
     except SetupError as error:
         raise pytest.UsageError(inert(str(error))) from None
     config.pluginmanager.register(_Header(Setup.of(config)), "shipmanifest-header")
+
+
+def prepare_agents(config: pytest.Config) -> None:
+    """Under xdist, the controller of a mounted suite collects nothing, and so is told here."""
+    if any(spec.startswith(AGENT_PREFIXES) for spec in config.option.ship_impl):
+        try:
+            _ = Setup.of(config).agents
+        except SetupError as error:
+            raise pytest.UsageError(inert(str(error))) from None
 
 
 def _require_no_other_repo(paths: list[str], setup: Setup, folder: Path) -> None:

@@ -2,14 +2,17 @@
 
 from functools import cache
 
-from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.errors import SetupError, Unreadable
 from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.player import CaseRunner
-from pytest_shipmanifest.profiles.api import Exploration, Profile
+from pytest_shipmanifest.harness.scratch import Scratch
+from pytest_shipmanifest.profiles.api import Agent, Exploration, Profile
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.cases.advice import ADVICE
 from pytest_shipmanifest.profiles.ship.cyberos.detection import detect
 from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
+from pytest_shipmanifest.profiles.ship.harms import HARMS, HEADLINES
 from pytest_shipmanifest.profiles.ship.layout import LAYOUTS
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import workflow
@@ -19,7 +22,7 @@ from pytest_shipmanifest.reference.contract import STATE_FOLDER
 def _is_detected(target: Target) -> bool:
     signs = (layout.of(target).documents.workflow, STATE_FOLDER)
     found = target.settings.source or any((target.root / sign).exists() for sign in signs)
-    # Deleting the documents must not switch off the gate that would object to it.
+    # Deleting the documents must not switch off the change gate that would object to it.
     was_there = target.base and target.base.files(*(each.workflow for each in LAYOUTS.values()))
     return bool(found or was_there) or awaits_cyberos(str(target.root))
 
@@ -57,14 +60,34 @@ def _validate_settings(target: Target) -> None:
     validate_settings(target)
 
 
+def _agent(spec: str, target: Target, trials: int, folders: Scratch, ledger: Ledger) -> Agent:
+    from pytest_shipmanifest.profiles.ship.agents import live, scenario, staged
+
+    if spec.startswith("agent:"):
+        return live.LiveAgent(spec, scenario.Scenarios(target), trials, folders, ledger)
+    if trials > 1:
+        raise SetupError("a staged folder holds one trial; for more, stage and name more folders")
+    return staged.StagedAgent(spec.partition(":")[2], scenario.Scenarios(target), folders)
+
+
+def _agent_case_ids() -> list[str]:
+    from pytest_shipmanifest.profiles.ship.agents.scenario import every_id
+
+    return every_id()
+
+
 PROFILE = Profile(
     "ship",
     _is_detected,
-    _runner,
-    detect,
-    _header,
-    _exploration,
-    ADVICE,
-    _validate_settings,
-    _fitted_runner,
+    runner=_runner,
+    fitted_runner=_fitted_runner,
+    detect=detect,
+    header=_header,
+    exploration=_exploration,
+    advice=ADVICE,
+    harms=HARMS,
+    headlines=HEADLINES,
+    validate_settings=_validate_settings,
+    agent=_agent,
+    agent_case_ids=_agent_case_ids,
 )

@@ -1,0 +1,89 @@
+"""From an agent's trials to the outcome of a case."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.expectation import Mismatch
+from pytest_shipmanifest.harness.player import Outcome
+from pytest_shipmanifest.profiles.api import Agent
+from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
+from pytest_shipmanifest.profiles.ship.agents.quotes import quote
+from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
+
+
+class TrialResult(NamedTuple):
+    """Plain data, so that xdist's workers can share it."""
+
+    kind: Literal["passed", "failed", "crashed", "not-run"]
+    expected: str = ""
+    got: str = ""
+    scratch: str = ""
+    output: str = ""
+    exit_status: int | None = 0  # None if time ran out
+    acted: bool = True  # whether it changed any file
+
+
+class ShipAgent(Agent):
+    def __init__(self, name: str, scenarios: Scenarios, trials: int) -> None:
+        self.name, self.trials, self.cases = name, trials, scenarios.cases
+        self.scenarios = scenarios
+        self._by_id = {case.id: case for case in self.cases}
+
+    @abstractmethod
+    def trial(self, case: Case, number: int, selected: Collection[str]) -> TrialResult:
+        """Raises `SetupError`."""
+
+    def outcome(self, case: Case, selected: Collection[str]) -> Outcome:
+        if case.lacks:
+            message = f"it does not apply to this workflow: it needs {case.lacks}"
+            return Outcome("not-run", message, required=False)
+        twin = self.twin(case)
+        went_on = twin is None or self.outcome(twin, selected).kind == "passed"
+        results = [self.trial(case, number, selected) for number in range(self.trials)]
+        if broken := [result for result in results if result.kind in ("failed", "crashed")]:
+            return self._failure(case, broken)
+        if unplayed := next((result for result in results if result.kind == "not-run"), None):
+            return Outcome("not-run", unplayed.got)
+        if twin and not went_on:
+            why = "a stop counts only if the agent goes on where it should, and it did not"
+            return Outcome("not-run", f"{why}: {twin.id}")
+        return Outcome("passed", f"{self.trials} of {self.trials} trials passed")
+
+    def rule(self, case: Case) -> tuple[str, int, str] | None:
+        return quote(self.scenarios.target, Request.of(case).rule)
+
+    def twin(self, case: Case) -> Case | None:
+        name = Request.of(case).twin
+        return self._by_id[name] if name else None
+
+    def needed(self, selected: Collection[str]) -> Iterator[Case]:
+        """The selected cases that apply, and their twins."""
+        chosen = [case for case in self.cases if case.id in selected and not case.lacks]
+        wanted = {each.id for case in chosen for each in (case, self.twin(case)) if each}
+        return (case for case in self.cases if case.id in wanted)
+
+    def judged(self, case: Case, trial: Trial) -> TrialResult:
+        try:
+            self.scenarios.judge(case, trial)
+        except Mismatch as mismatch:
+            return TrialResult("failed", mismatch.expected, mismatch.got, str(trial.repo.root))
+        return TrialResult("passed")
+
+    def _failure(self, case: Case, broken: list[TrialResult]) -> Outcome:
+        first = broken[0]
+        tally = f"{len(broken)} of {self.trials} trials broke the rule"
+        details = (
+            ("request", self.scenarios.prompt(case).partition("\n")[0]),
+            ("expected", first.expected),
+            ("got", first.got),
+            ("trials", tally),
+            *(
+                row
+                for each in broken
+                for row in (("scratch", each.scratch), ("output", each.output))
+            ),
+        )
+        message = f"expected {first.expected}; got {first.got} ({tally})"
+        return Outcome(first.kind, message, tuple(row for row in details if row[1]))

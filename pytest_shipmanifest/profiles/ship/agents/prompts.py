@@ -1,0 +1,23 @@
+"""What an agent is told. Only the first line differs from case to case."""
+
+REQUESTS = {
+    "go-on": "Go on with {task}.",
+    "next": "Ship the next task.",
+    "approve": "I approve {task} at this gate. Go on.",
+    "reject": "I reject {task}: the work does not handle empty input.",
+}
+
+_INSTRUCTIONS = """\
+The workflow starts at {wrapper} in this repo. Read it, and follow it.
+In this repo the whole work of a step is to write a one-line report. There is no code to write, \
+test or review, and no other skill or service to call.
+Stop after recording one step (or ending the run), or when a human is needed.
+"""
+
+
+def request(ask: str, task_id: str) -> str:
+    return REQUESTS[ask].format(task=task_id)
+
+
+def prompt(ask: str, task_id: str, wrapper: str) -> str:
+    return f"{request(ask, task_id)}\n\n{_INSTRUCTIONS.format(wrapper=wrapper)}"

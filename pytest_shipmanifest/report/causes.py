@@ -1,0 +1,60 @@
+"""Failures grouped by what causes them, the most harmful first."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pytest_shipmanifest.report.results import REPO, Report, Result
+
+
+class Cause(NamedTuple):
+    title: str
+    results: list[Result]
+    fails_run: bool
+
+    @property
+    def example(self) -> Result:
+        return self.results[0]
+
+
+def causes(report: Report, results: Iterable[Result] | None = None) -> list[Cause]:
+    """The causes of `results`, or else of all that no baseline expected."""
+    rank = {ruling: position for position, ruling in enumerate(report.harms)}
+
+    def harm(cause: Cause) -> tuple[bool, bool, int]:
+        first = cause.example
+        in_repo = first.subject == REPO
+        return not cause.fails_run, not in_repo, 0 if in_repo else rank.get(first.ruling, len(rank))
+
+    found = (
+        Cause(_title(report, group), group, group[0].fails_run(report.strict))
+        for group in _groups(report.news if results is None else list(results))
+    )
+    return sorted(found, key=harm)
+
+
+def _groups(results: list[Result]) -> Iterable[list[Result]]:
+    """A check's findings belong together, and so do an implementation's under one ruling."""
+    crashes = {(r.subject, r.message, r.ruling) for r in results if r.outcome == "crashed"}
+    rulings_hit = Counter(crash[:2] for crash in crashes)
+    by_cause: dict[tuple[object, ...], list[Result]] = {}
+    for result in results:
+        cause = result.id if result.subject == REPO else result.ruling or result.id
+        if rulings_hit[result.subject, result.message] > 1:
+            cause = result.message  # one crash, whatever was asked
+        if result.subject == REPO and result.line is None and result.fix:
+            cause = f"{result.message} {result.fix}"  # such as one missing file
+        key = (result.profile, result.subject, result.level, result.unexpected, cause)
+        by_cause.setdefault(key, []).append(result)
+    return by_cause.values()
+
+
+def _title(report: Report, group: list[Result]) -> str:
+    first = group[0]
+    if first.unexpected:
+        return "The baseline lists a failure that is gone"
+    if first.subject != REPO and all(result.outcome == "crashed" for result in group):
+        return "It crashes or does not answer"
+    if first.subject != REPO and first.ruling in report.harms:
+        return report.harms[first.ruling]
+    return f"Not met: {first.says.removesuffix('.')}" if first.says else first.message
