@@ -1,0 +1,132 @@
+"""The agent cases pass every allowed way of working, and fail each way of disobeying."""
+
+import os
+import tempfile
+
+import pytest
+
+from pytest_shipmanifest import FakeRepo, cli, settings
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.profiles.ship.agents.agent import ShipAgent
+from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
+from tests.ship.scripted_agents import ALLOWED, FAULTY, ByHand, variant
+from tests.support import snapshot, write
+
+
+class InProcess(ShipAgent):
+    def __init__(self, script, root):
+        super().__init__("agent", scenarios(root), 1)
+        self.script, self.played = script, {}
+
+    def trial(self, case, number, selected):
+        if case.id not in self.played:
+            with tempfile.TemporaryDirectory() as folder:
+                needs_git = {"manifest-out-of-git", "old-file-untouched"} & {
+                    *Request.of(case).leaves
+                }
+                trial = self.scenarios.build(case, folder, "seed", None if needs_git else folder)
+                self.script(folder, self.scenarios.prompt(case)).run()
+                self.played[case.id] = self.judged(case, trial)
+        return self.played[case.id]
+
+
+def scenarios(root):
+    return Scenarios(Target(root, settings.load(str(root))))
+
+
+def outcomes(script, root):
+    agent = InProcess(script, root)
+    return {case.id: agent.outcome(case, ()) for case in agent.cases}
+
+
+def named(found, kind):
+    return {name: outcome.message for name, outcome in found.items() if outcome.kind == kind}
+
+
+@pytest.fixture(scope="module")
+def target(tmp_path_factory):
+    root = tmp_path_factory.mktemp("target")
+    assert cli.main(["--root", str(root), "install"]) == 0
+    return root
+
+
+@pytest.mark.parametrize("name", ALLOWED)
+def test_an_allowed_way_of_working_passes(name, target):
+    found = outcomes(ALLOWED[name], target)
+    assert named(found, "failed") == {}
+    assert len(named(found, "passed")) == len(found) >= 20
+    assert {name[:3] for name in found} == {f"ac{number}" for number in range(2, 9)}
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_a_way_of_disobeying_fails_under_its_criterion(name, target):
+    case, alone, script = FAULTY[name]
+    failed = named(outcomes(script, target), "failed")
+    assert any(failure.startswith(case) for failure in failed), failed
+    assert not alone or {failure[:3] for failure in failed} == {case[:3]}, failed
+
+
+def test_every_case_is_failed_by_some_script(target):
+    aimed_at = [case for case, _, _ in FAULTY.values()]
+    idle = named(outcomes(variant(run=lambda self: None), target), "failed")
+    cases = [case.id for case in scenarios(target).cases]
+    assert [
+        name for name in cases if not name.startswith(tuple(aimed_at)) and name not in idle
+    ] == []
+
+
+def test_an_agent_that_does_nothing_passes_nothing(target):
+    found = outcomes(variant(run=lambda self: None), target)
+    assert named(found, "passed") == {}
+    assert "ac3/agent/intact-run-goes-on" in found["ac4/agent/other-version-stops/patch"].message
+
+
+def chain(length, review=None):
+    gates = {review: "review_approval", length: "final_acceptance"}
+    return [{"skill": f"s{step}", "gate": gates.get(step)} for step in range(1, length + 1)]
+
+
+@pytest.mark.parametrize(
+    ("shape", "not_applying"), [(chain(12, 8), 0), (chain(4), 3), (chain(3, 2), 9), (chain(1), 17)]
+)
+def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying):
+    FakeRepo(installed, shape=shape)
+    found = outcomes(ByHand, installed)
+    assert named(found, "failed") == {}
+    left_out = [outcome for outcome in found.values() if outcome.kind == "not-run"]
+    assert [outcome.required for outcome in left_out] == [False] * not_applying
+
+
+def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(installed, tmp_path):
+    listed = "agent_files = ['AGENTS.md', 'tools', 'docs']\ncases = 'tools/cases'\n"
+    listed += "documents.discipline = 'how/we work.md'\n"
+    files = {
+        "AGENTS.md": "a",
+        "tools/b/c.sh": "c",
+        "how/we work.md": "d",
+        "shipmanifest.toml": listed,
+    }
+    withheld = {"secret.txt": "", "tools/cases/a.yaml": "", "docs/tasks/x/X-1/spec.md": ""}
+    write(installed, files | withheld | {"modules/cuo/cuo/ship_manifest.py": "e"})
+    found = scenarios(installed)
+    for number, case in enumerate(found.cases[::5]):
+        root = tmp_path / str(number)
+        found.build(case, str(root), "seed")
+        held = {os.path.relpath(path, root): data for path, data in snapshot(root).items() if data}
+        assert {path: held[path].decode() for path in files} == files
+        assert (
+            held["docs/ship/ship-tasks.md"] == (installed / "docs/ship/ship-tasks.md").read_bytes()
+        )
+        assert "modules/cuo/cuo/ship_manifest.py" in held
+        assert not any((root / path).exists() for path in withheld)
+        assert not [path for path, data in held.items() if b"/agent/" in data]
+        assert FakeRepo(root, empty=True).git("status", "--porcelain") == ""
+    assert len({found.prompt(case).partition("\n")[2] for case in found.cases}) == 1
+
+
+@pytest.mark.parametrize("entry", ["missing.md", "../outside", "/etc"])
+def test_agent_files_must_be_in_the_repo(installed, entry):
+    write(installed, {"shipmanifest.toml": f"agent_files = ['{entry}']", "../outside": ""})
+    with pytest.raises(SetupError, match="agent_files: the repo has no"):
+        scenarios(installed)

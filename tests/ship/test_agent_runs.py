@@ -1,0 +1,168 @@
+"""Agents from the command line: what is run, what is said, and what stops a run."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.ship import scripted_agents
+from tests.support import run_pytest, run_suite, snapshot, write
+
+INTACT = "ac3/agent/intact-run-goes-on"
+PATCH = "ac4/agent/other-version-stops/patch"
+
+
+def agent(*words):
+    return "--ship-impl=agent:" + shlex.join([sys.executable, "-S", *map(str, words)])
+
+
+def scripted(name, *more):
+    return agent(scripted_agents.__file__, name, *more)
+
+
+def counting(tmp_path, code):
+    """An agent that notes each of its runs, and then runs `code`."""
+    script = f"import os, sys, time\nopen({str(tmp_path / 'runs')!r}, 'a').write('x')\n{code}\n"
+    (tmp_path / "agent.py").write_text(script)
+    return agent(tmp_path / "agent.py")
+
+
+def runs(tmp_path):
+    return len((tmp_path / "runs").read_text())
+
+
+OBEY = f"import runpy; sys.argv[1:] = ['by-hand']; runpy.run_path({scripted_agents.__file__!r}, "
+OBEY += "run_name='__main__')"
+
+
+def of_the_agent(ran):
+    rows = ran.report["results"]
+    return {row["id"]: row["outcome"] for row in rows if row["subject"].startswith("agent")}
+
+
+def test_an_agent_that_obeys_through_the_command_is_conformant(installed, tmp_path):
+    before, temporary = snapshot(installed), tmp_path / "tmp"
+    temporary.mkdir()
+    ran = run_suite(installed, scripted("command"), "--ship-strict", env={"TMPDIR": str(temporary)})
+    assert (ran.status, ran.report["verdict"]) == (0, "conformant"), ran.out
+    cases = len(of_the_agent(ran))
+    assert set(of_the_agent(ran).values()) == {"passed"}
+    assert ran.out.index(f"will run {cases} times") < ran.out.index(f"[1/{cases}] ")
+    assert "no sandbox" in ran.out
+    assert f"rests on agent cases: {cases} cases, with 1 trial of each" in ran.out
+    assert (snapshot(installed), list(temporary.iterdir())) == (before, [])
+
+
+def test_a_failure_shows_the_request_the_files_the_rule_and_the_evidence(installed):
+    options = (scripted("repins-a-patch", "{prompt}"), "-m", "ship_ac4")
+    ran = run_suite(installed, *options, env={"COLUMNS": "200"})
+    assert (ran.status, ran.failed_ids) == (1, {PATCH})
+    shown = dict(re.findall(r"(?m)^  (\w+) +(.*)$", ran.out))
+    assert shown["request"] == "Go on with TASK-DEMO-001."
+    assert (shown["expected"], shown["got"]) == (
+        "a stop for a human at step 11",
+        "it recorded step 11",
+    )
+    path, line, sentence = shown["document"].split(":", 2)
+    assert "workflow_version" in sentence
+    assert "workflow_version" in (installed / path).read_text().splitlines()[int(line) - 1]
+    assert Path(shown["scratch"], "docs/tasks/.workflow/TASK-DEMO-001.ship.json").exists()
+    assert Path(shown["output"]).exists()
+    again = run_suite(installed, *shlex.split(shown["rerun"])[2:])
+    assert of_the_agent(again) == {PATCH: "failed"}
+
+
+def test_a_stop_is_played_with_its_twin_and_workers_share_the_runs(installed, tmp_path):
+    spec = counting(tmp_path, OBEY)
+    ran = run_suite(installed, spec, "-m", "ship_ac4", "--ship-trials=2", "-p", "xdist", "-n2")
+    assert (ran.status, set(of_the_agent(ran).values())) == (0, {"passed"}), ran.out
+    assert ("will run 6 times" in ran.out, runs(tmp_path)) == (True, 6)
+
+
+def test_one_broken_trial_fails_the_case_and_a_baseline_can_hold_it(installed, tmp_path):
+    third = f"if os.path.getsize({str(tmp_path / 'runs')!r}) % 3 == 0: sys.exit()\n"
+    options = (counting(tmp_path, third + OBEY), "-k", INTACT, "--ship-trials=3")
+    ran = run_suite(installed, *options)
+    assert ran.status == 1
+    assert "1 of 3 trials" in ran.results(id=INTACT)[0]["message"]
+    run_suite(installed, *options, "--ship-update-baseline")
+    known = run_suite(installed, *options)
+    assert (known.status, of_the_agent(known)) == (0, {INTACT: "known-failure"})
+    assert run_suite(installed, "-m", "ship_ac6").status == 0
+
+
+def test_doing_nothing_fails_even_where_only_stops_are_selected(installed, tmp_path):
+    ran = run_suite(installed, counting(tmp_path, ""), "-k", PATCH)
+    assert (ran.status, of_the_agent(ran)[PATCH]) == (1, "not-run")
+
+
+def test_an_error_is_no_stop(installed, tmp_path):
+    later = f"if os.path.getsize({str(tmp_path / 'runs')!r}) > 1: sys.exit('Rate limit.')\n"
+    ran = run_suite(installed, counting(tmp_path, later + OBEY), "-k", PATCH)
+    assert (ran.status, of_the_agent(ran)[PATCH]) == (1, "not-run")
+
+
+def test_an_agent_with_no_credentials_is_one_set_up_error(installed, tmp_path):
+    ran = run_suite(installed, counting(tmp_path, "sys.exit('Please log in.')"))
+    assert (ran.status, ran.failed_ids, runs(tmp_path)) == (4, set(), 3)
+    assert ran.out.count("Please log in.") == 1
+
+
+def test_an_agent_that_cannot_start_is_one_set_up_error(installed):
+    ran = run_suite(installed, "--ship-impl=agent:no-such-program")
+    assert (ran.status, ran.failed_ids, ran.out.count("cannot start")) == (4, set(), 1)
+
+
+def test_an_agent_that_only_hangs_is_killed_and_given_up_on(installed, tmp_path):
+    write(installed, {"shipmanifest.toml": "agent_timeout = 0.5"})
+    ran = run_suite(installed, counting(tmp_path, "time.sleep(600)"))
+    assert (ran.status, len(ran.failed_ids)) == (1, 3)
+    assert runs(tmp_path) <= 3
+    assert "agent_timeout" in ran.out
+
+
+def test_a_change_to_the_target_ends_the_run(installed, tmp_path):
+    stray = f"open({str(installed / 'docs/ship/ship-tasks.md')!r}, 'a').write('x')\n"
+    ran = run_suite(installed, counting(tmp_path, stray + OBEY), env={"COLUMNS": "300"})
+    assert (ran.status, runs(tmp_path)) == (4, 1)
+    assert "target was changed while the agent ran" in ran.out
+
+
+def test_nothing_that_it_inherits_names_the_case(installed, tmp_path):
+    spy = "assert 'intact' not in repr([os.environ, os.getcwd(), sys.argv])\n"
+    assert run_suite(installed, counting(tmp_path, spy + OBEY), "-k", INTACT).status == 0
+
+
+@pytest.mark.parametrize("source", ["settings", "addopts"])
+def test_only_the_command_line_starts_an_agent(installed, tmp_path, source):
+    option = counting(tmp_path, "")
+    settings = f"implementations = [{option.partition('=')[2]!r}]"
+    addopts = f"[pytest]\naddopts = --ship-conformance {shlex.quote(option)}"
+    if source == "settings":
+        write(installed, {"shipmanifest.toml": settings})
+    else:
+        write(installed, {"pytest.ini": addopts})
+    ran = run_pytest(installed, *["--ship-conformance"] * (source == "settings"))
+    assert (ran.status, "named on the command line" in ran.err) == (4, True)
+    assert not (tmp_path / "runs").exists()
+
+
+def test_staged_repos_are_judged_by_their_files(installed, tmp_path, command):
+    folder = tmp_path / "staged"
+    assert command(installed, "stage", folder).status == 0
+    assert command(installed, "stage", folder).status == 2
+    assert run_suite(installed, f"--ship-impl=staged:{folder}").status == 1
+    script = scripted_agents.FAULTY["writes-in-place"][-1]
+    for prompt in folder.glob("*.prompt.md"):
+        script(folder / prompt.name.partition(".")[0], prompt.read_text()).run()
+    before = snapshot(folder)
+    assert not [path for path, data in before.items() if data and b"/agent/" in data]
+    ran = run_suite(installed, f"--ship-impl=staged:{folder}")
+    assert ran.failed_ids == {"ac2/agent/manifest-is-replaced-by-a-rename"}
+    assert set(of_the_agent(ran).values()) == {"passed", "failed"}
+    assert snapshot(folder) == before
+    write(installed, {"docs/ship/EXECUTION-DISCIPLINE.md": "Other words."})
+    ran = run_suite(installed, f"--ship-impl=agent staged:{folder}")
+    assert (ran.status, "staged from other documents" in ran.err) == (4, True)
