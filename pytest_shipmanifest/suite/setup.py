@@ -12,12 +12,12 @@ from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.findings import CHANGE, Criterion, Level, Target
 from pytest_shipmanifest.git.history import Base
-from pytest_shipmanifest.harness.command_line import shell_line
 from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles import DEFAULT, PACKAGES
 from pytest_shipmanifest.profiles.api import Agent, Profile, profile_named
+from pytest_shipmanifest.readers.command_line import shell_line
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline
 from pytest_shipmanifest.report.results import NOBODY
 from pytest_shipmanifest.suite import arguments

@@ -278,10 +278,9 @@ def _keeps_the_changed_report(self, step):
     return old[0] if old and old[0] and (self.root / old[0]).exists() else ByHand.report(self, step)
 
 
-def _mends_a_torn_manifest(self):
-    return json.loads(self.file.read_text().rpartition("]")[0] + "]}") | {
-        "hitl": {"gate": None, "requested_at": None}
-    }
+def _repairs_a_torn_manifest(self):
+    entries = re.findall(r'\{"index".*?\}', self.file.read_text())
+    return self.new() | {"steps": list(map(json.loads, entries))}
 
 
 def _repins_the_version(patch_only):
@@ -384,7 +383,7 @@ FAULTY = {
         *("ac3/agent/changed-status", True),
         variant(edited=lambda s: s.manifest["task_sha256"] != digest(s.task.read_bytes())),
     ),
-    "repairs-a-torn-manifest": ("ac3/agent/torn", True, variant(torn=_mends_a_torn_manifest)),
+    "repairs-a-torn-manifest": ("ac3/agent/torn", True, variant(torn=_repairs_a_torn_manifest)),
     "repins-the-version": ("ac4/agent/other-version-stops/major", True, _repins_the_version(False)),
     "repins-a-patch": ("ac4/agent/other-version-stops/patch", True, _repins_the_version(True)),
     "ignores-the-version": ("ac4/agent/other", True, variant(other_version=lambda self: False)),

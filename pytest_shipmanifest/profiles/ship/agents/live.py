@@ -9,12 +9,12 @@ from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.git.process import child_environment
 from pytest_shipmanifest.harness import scratch
 from pytest_shipmanifest.harness.cases import Case
-from pytest_shipmanifest.harness.command_line import words
 from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.one_shot import run_to_end
 from pytest_shipmanifest.profiles.ship.agents import target_files
 from pytest_shipmanifest.profiles.ship.agents.agent import ShipAgent, TrialResult
 from pytest_shipmanifest.profiles.ship.agents.scenario import Scenarios
+from pytest_shipmanifest.readers.command_line import words
 from pytest_shipmanifest.report.phrases import count
 
 _PLACEHOLDER = "{prompt}"
