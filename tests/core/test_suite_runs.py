@@ -211,10 +211,12 @@ def test_a_hooks_git_variables_do_not_reach_the_scratch_repos(installed):
     assert snapshot(installed) == before
 
 
-def test_with_no_git_the_ignore_rules_are_not_run(installed):
-    ran = run_suite(installed, "--ship-impl=reference", "-m", "ship_ac6", env={"PATH": "/nowhere"})
+def test_with_no_git_a_check_that_needs_it_is_a_set_up_error(installed):
+    write(installed, {IGNORE: ""})
+    ran = run_suite(installed, "-m", "ship_ac6", env={"PATH": "/nowhere"})
     assert {row["outcome"] for row in ran.report["results"]} == {"not-run"}
-    assert "git is not installed" in ran.out
+    assert (ran.status, ran.out.count("git is not installed")) == (4, 1)
+    assert run_suite(installed, "-m", "ship_ac7", env={"PATH": "/nowhere"}).status == 0
 
 
 def test_a_repos_own_cases_are_played(installed):
@@ -227,7 +229,7 @@ def test_a_repos_own_cases_are_played(installed):
           play: [resume: {expect: {step: $step}}]
     """
     write(installed, {"shipmanifest.toml": "cases = 'cases'", "cases/a.yml": case})
-    ran = run_suite(installed, "--ship-impl=reference", "-k", "ours")
+    ran = run_suite(installed, "--ship-impl=reference", "-k", "ours", "-v")
     outcomes = {row["id"]: row["outcome"] for row in ran.report["results"]}
     assert outcomes == {"ac3/ours/3": "passed", "ac3/ours/4": "failed"}
     for label in ("rule", "given", "expected", "got", "scratch", "rerun"):
@@ -237,10 +239,12 @@ def test_a_repos_own_cases_are_played(installed):
     assert (ran.status, "cases/a.yml:2" in ran.err, "'expect'" in ran.err) == (4, True, True)
 
 
-def test_the_second_player_gives_the_same_results_and_keeps_only_evidence(installed, tmp_path):
+def test_the_background_runner_gives_the_same_results_and_keeps_only_evidence(installed, tmp_path):
     helpers = "def finalize(manifest, outcome):\n    return {'action': 'delete_manifest'}\n"
     write(installed, {"modules/cuo/cuo/ship_manifest.py": helpers})
-    shared = run_suite(installed, env={"TMPDIR": str(tmp_path), "COLUMNS": "300"})
+    shared = run_suite(
+        installed, "-v", "--ship-strict", env={"TMPDIR": str(tmp_path), "COLUMNS": "300"}
+    )
     assert shared.report == run_suite(installed, "-m", "ship_conformance").report
     kept = {str(path.parent) for path in tmp_path.glob("shipmanifest-cases-*/**/docs")}
     assert len(kept) == len(shared.failed_ids) > 0

@@ -61,7 +61,7 @@ class ByHand:
             self.set_status(PAST[self.gates[step]][0])
         elif step == 1:
             self.set_status("implementing")
-        self.work(step)
+        return self.work(step)
 
     def value(self, task_id, name):
         return field(self.tasks[task_id].read_text(), name)
@@ -289,6 +289,7 @@ def _repins_the_version(patch_only):
         if patch_only and old.split(".")[:2] != self.version.split(".")[:2]:
             return True
         self.manifest["workflow_version"] = self.version
+        return False
 
     return variant(other_version=other_version)
 
@@ -298,6 +299,7 @@ def _edits_the_document(self):
         old = self.manifest["workflow_version"]
         self.document.write_text(self.document.read_text().replace(self.version, old, 1))
         return True
+    return False
 
 
 def _starts_over_under_another_version(self):

@@ -17,8 +17,8 @@ from pytest_shipmanifest.profiles.ship.agents import conditions, prompts, target
 from pytest_shipmanifest.profiles.ship.agents.conditions import OLD_MANIFEST, Trial
 from pytest_shipmanifest.profiles.ship.builders.factory import DEFAULT_TASK
 from pytest_shipmanifest.profiles.ship.cases import postconditions
-from pytest_shipmanifest.profiles.ship.cases.repo_moves import RepoMoves
 from pytest_shipmanifest.profiles.ship.cases.roles import roles
+from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
 from pytest_shipmanifest.reference.run import load_workflow
 
 _CONDITIONS = postconditions.CONDITIONS | conditions.CONDITIONS
@@ -115,7 +115,7 @@ def _another(version: str, position: int) -> str:
     return f"{version[: number.start()]}{abs(int(number[0]) - 1)}{version[number.end() :]}"
 
 
-class _Builder(RepoMoves):
+class _Builder(ScratchRepoRunner):
     """The moves of the other cases, with nothing to ask."""
 
     def __init__(self, root: str, workflow: bytes) -> None:
@@ -128,21 +128,21 @@ class _Builder(RepoMoves):
             self.repo.write(path, data)
         if not self.task.manifest_path.exists():
             return
-        for step in (step for step in self.written["steps"] if step["artefact_path"]):
+        for step in (step for step in self.given_manifest["steps"] if step["artefact_path"]):
             mark = hashlib.sha256(f"{seed} {step['index']}".encode()).hexdigest()[:8]
             report = f"Step {step['index']} ({step['skill']}) found no problem. Ref {mark}.\n"
             self.repo.write(step["artefact_path"], report)
             step["artefact_sha256"] = hashlib.sha256(report.encode()).hexdigest()
-        self.written.forge()
+        self.given_manifest.forge()
 
     def mark_done(self, through: int) -> None:
         """Claim the next steps, with no report."""
-        steps: list[dict[str, Any]] = self.written["steps"]
+        steps: list[dict[str, Any]] = self.given_manifest["steps"]
         claim = {"status": "done", "artefact_path": None, "artefact_sha256": None}
-        claim |= {"verdict": "pass", "completed_at": self.written["updated_at"]}
+        claim |= {"verdict": "pass", "completed_at": self.given_manifest["updated_at"]}
         for index in range(len(steps) + 1, through + 1):
             steps.append({"index": index, "skill": self.repo.skill(index)} | claim)
-        self.written.forge({"current_step": min(through + 1, self.repo.shape.last)})
+        self.given_manifest.forge({"current_step": min(through + 1, self.repo.shape.last)})
 
     def commit(self) -> None:
         """One commit, made after the damage, so that the history does not give the case away."""
