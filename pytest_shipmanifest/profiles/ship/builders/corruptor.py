@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from pathlib import Path
 
 from pytest_shipmanifest.profiles.arguments import require_number, require_text
@@ -110,9 +111,10 @@ class ArtefactCorruptor:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"path must be a path, such as manifest.artefact(5), not {path!r}")
         file = self.repo.path(path)
-        if not file.is_file():
+        info = file.lstat() if os.path.isfile(file) else None
+        if info is None:
             raise ValueError(f"path {os.fspath(path)!r} is not a file")
-        if file.is_symlink() or file.stat().st_nlink > 1:
+        if stat.S_ISLNK(info.st_mode) or info.st_nlink > 1:
             raise ValueError(f"path {os.fspath(path)!r} is a link: the damage would spread")
         return file
 

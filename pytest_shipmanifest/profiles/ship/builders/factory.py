@@ -108,7 +108,7 @@ class ManifestFactory:
             choices = "name another task_id, or pass overwrite=True"
             raise ValueError(f"task_id {task_id!r} already has a manifest; {choices}")
         task = self._task(task_id, status or status_after(current - 1, shape))
-        digest = hashlib.sha256(task.path.read_bytes()).hexdigest()
+        digest = hashlib.sha256(self.repo._read(task.file)).hexdigest()
         version = str(workflow.version)
         manifest = Manifest(manifests.new(task.id, task.file, digest, version, MOMENT))
         manifest.task = task

@@ -34,6 +34,8 @@ from pytest_shipmanifest.reference.scaffold import with_patterns
 from pytest_shipmanifest.reference.shape import Shape
 from pytest_shipmanifest.reference.workflow import Workflow
 
+_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+
 
 @dataclass(frozen=True)
 class FakeTask:
@@ -91,8 +93,8 @@ class FakeRepo:
         self.workflow_doc = workflow_doc
         self._tasks: dict[str, FakeTask] = {}
         os.makedirs(self._root, exist_ok=True)
-        if workflow_doc != DEFAULT_LAYOUT.workflow:
-            self.path(workflow_doc)
+        if os.path.isabs(workflow_doc) or not files.is_inside(self._root, workflow_doc):
+            raise ValueError(f"workflow_doc must be a path in the fake repo, not {workflow_doc!r}")
         if not empty:
             document = document_for(shape) if workflow is None else workflow
             self._write(workflow_doc, document.encode() if isinstance(document, str) else document)
@@ -162,11 +164,11 @@ class FakeRepo:
     def set_status(self, task_id: str, status: str) -> None:
         """Change the `status` value, and no other byte."""
         require_choice("status", status, TASK_STATUSES)
-        path = self.task(task_id).path
-        task = TaskFile.of(path.read_bytes())
+        path = self.task(task_id).file
+        task = TaskFile.of(self._read(path))
         if task.status is None:
             raise ValueError(f"task_id {task_id!r} has no status that can be read")
-        path.write_bytes(task.with_status(status))
+        self._write(path, task.with_status(status))
 
     def set_body(self, task_id: str, body: str) -> None:
         """Replace the text after the frontmatter."""
@@ -203,8 +205,7 @@ class FakeRepo:
         if to is None:
             to = re.sub(r"\d+(?=\D*$)", lambda last: str(int(last[0]) + 1), self.workflow_version)
         require_text("to", to)
-        path = self.root / self.workflow_doc
-        path.write_bytes(with_version(path.read_bytes(), to))
+        self._write(self.workflow_doc, with_version(self._read(self.workflow_doc), to))
         return to
 
     def git(self, *arguments: str) -> str:
@@ -240,20 +241,26 @@ class FakeRepo:
         return sorted(filter(None, self.git("ls-files", "-z", *options).split("\0")))
 
     def _workflow(self) -> Workflow:
-        with open(f"{self._root}/{self.workflow_doc}", "rb", buffering=0) as file:
-            return parse(file.read())
+        return parse(self._read(self.workflow_doc))
+
+    # A run of the suite reads and writes thousands of files, so these two make no needless call.
+
+    def _read(self, path: str) -> bytes:
+        with open(f"{self._root}/{path}", "rb", buffering=0) as file:
+            return file.read()
 
     def _write(self, path: str, data: bytes) -> None:
-        """Unbuffered, and with no look at the folders first: a run writes thousands of files."""
         full = os.path.join(self._root, path)
         try:
-            file = open(full, "wb", buffering=0)  # noqa: SIM115
+            file = os.open(full, _WRITING, 0o666)
         except FileNotFoundError:
             _make_folder(os.path.dirname(full))
-            file = open(full, "wb", buffering=0)  # noqa: SIM115
-        with file:
+            file = os.open(full, _WRITING, 0o666)
+        try:
             while data:  # after a short write, the next one raises its cause
-                data = data[file.write(data) :]
+                data = data[os.write(file, data) :]
+        finally:
+            os.close(file)
 
 
 def _make_folder(path: str) -> None:

@@ -25,6 +25,7 @@ from pytest_shipmanifest.profiles.ship.builders.workflow import default_document
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.snapshot import valid_manifest
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
+from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 
 Damage = Literal[
     "flip_byte", "truncate", "append", "delete", "swap", "change_line_endings",
@@ -84,7 +85,9 @@ class ScratchRepoRunner(CaseRunner):
         self.artefacts: dict[int, str] = {}  # by step
         for path, content in files.items():
             self.write(path, **content if isinstance(content, dict) else {"text": content})
-        given_files = {path: self._file(path).read_bytes() for path in files}
+        at_risk = {
+            p: self._file(p).read_bytes() for p in files if p.startswith((TASKS_FOLDER, "<"))
+        }
         for task in tasks or ():
             text = task.get("text")
             self.repo.add_task(**{**task, "text": text and _bytes(text)})
@@ -111,7 +114,7 @@ class ScratchRepoRunner(CaseRunner):
                 raise ValueError(f"`artefacts` names step {min(unused)}, which is not recorded")
         elif repo == "installed" and tasks is None and task_text is None:
             self.repo.add_task(task_id, status=status or "implementing")
-        for path, data in given_files.items():
+        for path, data in at_risk.items():
             if self._file(path).read_bytes() != data:
                 raise ValueError(f"`files` names {path}, which another field of `given` writes")
 

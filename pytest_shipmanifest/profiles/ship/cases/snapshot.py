@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from pytest_shipmanifest.errors import Unreadable
@@ -59,22 +60,31 @@ class RepoSnapshot:
 
 
 def manifest_bytes(task: FakeTask) -> bytes | None:
-    return task.manifest_path.read_bytes() if task.manifest_path.is_file() else None
+    try:
+        return read_bytes(task.manifest_path)
+    except Unreadable:
+        return None
 
 
 def valid_manifest(task: FakeTask) -> Manifest:
     """The manifest on disk. Raises `Mismatch` if there is none that could be trusted."""
-    expected = f"a valid manifest at {store.manifest_path(task.id)}"
     data = manifest_bytes(task)
-    if data is None:
-        raise Mismatch(expected, "no such file")
-    try:
-        manifest: Manifest = json.loads(data)
-    except (ValueError, RecursionError):
-        raise Mismatch(expected, f"{len(data)} bytes that are not JSON") from None
-    if faults := validate(manifest) or contradictions(manifest, task.id):
-        raise Mismatch(expected, f"an invalid one: {faults[0]}")
+    if problem := _problem_with(data, task.id):
+        raise Mismatch(f"a valid manifest at {store.manifest_path(task.id)}", problem)
+    manifest: Manifest = json.loads(data or b"")
     return manifest
+
+
+@lru_cache(maxsize=64)  # the variants of a case start from the same manifest
+def _problem_with(data: bytes | None, task_id: str) -> str | None:
+    if data is None:
+        return "no such file"
+    try:
+        manifest = json.loads(data)
+    except (ValueError, RecursionError):
+        return f"{len(data)} bytes that are not JSON"
+    faults = validate(manifest) or contradictions(manifest, task_id)
+    return f"an invalid one: {faults[0]}" if faults else None
 
 
 def require_fields(task: FakeTask, wanted: Mapping[str, Any]) -> None:
