@@ -23,6 +23,12 @@ class Target:
     base: Base | None = None
     baseline: Path | None = None  # the file of known failures that is in force, if any
 
+    @property
+    def required_base(self) -> Base:
+        """For the checks of the change gate, which are planned only with a base."""
+        assert self.base
+        return self.base
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -40,6 +46,11 @@ class Finding:
     details: tuple[tuple[str, str], ...] = ()  # labelled lines, such as ("before", "...")
     can_be_baselined: bool = True  # False for a broken set-up, which no baseline may hold
     level: Level | None = None  # in place of its check's
+
+    @property
+    def identity(self) -> str:
+        """What a baseline knows it by."""
+        return ": ".join(filter(None, (self.path, self.about)))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Since `--ship-base`, work has only moved forward."""
 
 from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles import change_gate
 from pytest_shipmanifest.profiles.arreio.readers.changes import changes_of
 from pytest_shipmanifest.profiles.arreio.reference import execution
 from pytest_shipmanifest.profiles.arreio.reference.contract import COMPLETED
@@ -34,3 +35,9 @@ def ticks_are_never_reset(target: Target) -> Findings:
     for path, earlier, row in changes.rows:
         if earlier.box.ticked and row and not row.box.ticked:
             yield Finding(f"{row.label} was ticked", path, row.box.line, "tick it again", row.label)
+
+
+@HISTORY.check("baseline-excuses-nothing-new", clause="")
+def baseline_excuses_nothing_new(target: Target) -> Findings:
+    """Each new entry of the baseline is for a failure that the base already had."""
+    return change_gate.new_excuses(target, "arreio")

@@ -1,6 +1,7 @@
 """With `--ship-base`: the shared profile changes only through a new approval."""
 
 from pytest_shipmanifest.findings import CHANGE, Criterion, Findings, Target
+from pytest_shipmanifest.profiles import change_gate
 from pytest_shipmanifest.profiles.devflow.checks import change
 
 PROFILE_CHANGE = Criterion(CHANGE, "of the profile", "change/dev-flow")
@@ -30,3 +31,9 @@ def receipt_is_new(target: Target) -> Findings:
 def approval_time_is_new(target: Target) -> Findings:
     """A new receipt has its own time; the old time suggests digests recomputed by hand."""
     return change.compare(target, change.reused_time, _APPROVE)
+
+
+@PROFILE_CHANGE.check("baseline-excuses-nothing-new", clause="")
+def baseline_excuses_nothing_new(target: Target) -> Findings:
+    """Each new entry of the baseline is for a failure that the base already had."""
+    return change_gate.new_excuses(target, "dev-flow")

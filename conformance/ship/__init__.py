@@ -9,5 +9,6 @@ from .ac6_ignoring import AC6
 from .ac7_ending import AC7
 from .ac8_gates import AC8
 from .change import GATE
+from .documents import DOCUMENTS
 
-CRITERIA = (AC1, AC2, AC3, AC4, AC5, AC6, AC7, AC8, GATE)
+CRITERIA = (AC1, AC2, AC3, AC4, AC5, AC6, AC7, AC8, DOCUMENTS, GATE)

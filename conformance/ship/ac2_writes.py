@@ -1,7 +1,6 @@
 """AC2: every step is written down, atomically."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.ship.documents.rules_of_writing import ATOMIC_WRITES, WRITE_POINTS
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC2 = Criterion("AC2", "atomic writes", "ac2", "ship_ac2")
@@ -10,10 +9,10 @@ AC2 = Criterion("AC2", "atomic writes", "ac2", "ship_ac2")
 @AC2.check("workflow-writes-after-every-step", ruling="D2", clause="1.2")
 def workflow_writes_after_every_step(target: Target) -> Findings:
     """The workflow requires a write after every completed, failed and skipped step."""
-    return stated(target, WRITE_POINTS)
+    return stated(target, "ac2/workflow-writes-after-every-step")
 
 
 @AC2.check("workflow-writes-atomically", ruling="D2", clause="1.2")
 def workflow_writes_atomically(target: Target) -> Findings:
     """The workflow requires each write to go to a temporary file, which is then renamed."""
-    return stated(target, ATOMIC_WRITES)
+    return stated(target, "ac2/workflow-writes-atomically")

@@ -2,7 +2,6 @@
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
 from pytest_shipmanifest.profiles.ship.checks import backlog
-from pytest_shipmanifest.profiles.ship.documents.rules_of_the_queue import QUEUE_ORDER
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 from pytest_shipmanifest.reference import problems
 
@@ -12,7 +11,7 @@ AC5 = Criterion("AC5", "queue", "ac5", "ship_ac5")
 @AC5.check("workflow-gives-the-queue-order", ruling="D2", clause="1.4")
 def workflow_gives_the_queue_order(target: Target) -> Findings:
     """The workflow orders eligible tasks by priority, then creation date, then id."""
-    return stated(target, QUEUE_ORDER)
+    return stated(target, "ac5/workflow-gives-the-queue-order")
 
 
 @AC5.check("task-files-are-readable", ruling="Q5", clause="1.4", level="should")

@@ -2,10 +2,6 @@
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
 from pytest_shipmanifest.profiles.ship.checks import manifests
-from pytest_shipmanifest.profiles.ship.documents.rules_of_ending import (
-    DONE_DELETES,
-    ROUTE_BACK_KEEPS,
-)
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
@@ -14,13 +10,13 @@ AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
 @AC7.check("workflow-deletes-on-done", ruling="D2", clause="1.6")
 def workflow_deletes_on_done(target: Target) -> Findings:
     """The workflow says that the manifest is deleted when its task is done."""
-    return stated(target, DONE_DELETES)
+    return stated(target, "ac7/workflow-deletes-on-done")
 
 
 @AC7.check("workflow-keeps-on-route-back", ruling="D2", clause="1.6")
 def workflow_keeps_on_route_back(target: Target) -> Findings:
     """The workflow says that the manifest is kept on a route-back."""
-    return stated(target, ROUTE_BACK_KEEPS)
+    return stated(target, "ac7/workflow-keeps-on-route-back")
 
 
 # Only a `should`: between steps 30 and 31 a done task rightly still has its manifest.

@@ -1,10 +1,6 @@
 """AC8: a human gate asks again on every resume."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.ship.documents.rules_of_gates import (
-    GATES_ASK_AGAIN,
-    REQUEST_IS_NO_APPROVAL,
-)
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC8 = Criterion("AC8", "human gates", "ac8", "ship_ac8")
@@ -13,10 +9,10 @@ AC8 = Criterion("AC8", "human gates", "ac8", "ship_ac8")
 @AC8.check("workflow-asks-again-at-gates", ruling="D2", clause="1.8")
 def workflow_asks_again_at_gates(target: Target) -> Findings:
     """The workflow says that resuming at a gate asks for approval again."""
-    return stated(target, GATES_ASK_AGAIN)
+    return stated(target, "ac8/workflow-asks-again-at-gates")
 
 
 @AC8.check("workflow-takes-no-request-for-approval", ruling="D2", clause="1.8")
 def workflow_takes_no_request_for_approval(target: Target) -> Findings:
     """The workflow forbids taking `requested_at` for an approval."""
-    return stated(target, REQUEST_IS_NO_APPROVAL)
+    return stated(target, "ac8/workflow-takes-no-request-for-approval")

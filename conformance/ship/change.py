@@ -1,51 +1,37 @@
-"""The change gate: what a run in flight relies on changes only with `workflow_version`.
-
-Most runs have no `--ship-base`, so each check imports the gate only when it is called.
-"""
-
-from typing import TYPE_CHECKING
+"""The change gate: what a run in flight relies on changes only with `workflow_version`."""
 
 from pytest_shipmanifest.findings import CHANGE, Criterion, Findings, Target
-
-if TYPE_CHECKING:
-    from pytest_shipmanifest.profiles.ship.checks.change_gate.comparison import Part
+from pytest_shipmanifest.profiles import change_gate
+from pytest_shipmanifest.profiles.ship.checks.change_gate import verdicts
 
 GATE = Criterion(CHANGE, "gate", "change")
 
 
 @GATE.check("version-only-rises", clause="1.3")
 def version_only_rises(target: Target) -> Findings:
-    """`workflow_version` is what it was at the base, or higher."""
-    from pytest_shipmanifest.profiles.ship.checks.change_gate import verdicts
-
+    """`workflow_version` does not fall, nor rise to one that the base branch already uses."""
     return verdicts.version_faults(target)
 
 
-@GATE.check("chain-is-versioned", clause="1.3")
-def chain_is_versioned(target: Target) -> Findings:
-    """A change to the chain's steps, skills or conditions comes with a higher version."""
-    return _unversioned(target, "chain")
+@GATE.check("wording-is-versioned", clause="1.3")
+def wording_is_versioned(target: Target) -> Findings:
+    """A change of wording in any document comes with a higher version, or a stated reason."""
+    return verdicts.unversioned_wording(target)
 
 
-@GATE.check("resume-semantics-is-versioned", clause="1.3")
-def resume_semantics_is_versioned(target: Target) -> Findings:
-    """A change to the words of Resume semantics comes with a higher version."""
-    return _unversioned(target, "resume")
+@GATE.check("documents-are-kept", clause="1.7")
+def documents_are_kept(target: Target) -> Findings:
+    """No document is deleted, or edited while the checks are pointed at a copy."""
+    return verdicts.lost_documents(target)
 
 
-@GATE.check("obligations-are-versioned", clause="1.3")
-def obligations_are_versioned(target: Target) -> Findings:
-    """An obligation added to, removed from or changed in the workflow needs a higher version."""
-    return _unversioned(target, "obligations")
+@GATE.check("lock-is-kept", clause="1.3")
+def lock_is_kept(target: Target) -> Findings:
+    """`shipmanifest.lock` is neither deleted nor ignored."""
+    return verdicts.lock_faults(target)
 
 
-@GATE.check("contract-fields-are-versioned", clause="1.1")
-def contract_fields_are_versioned(target: Target) -> Findings:
-    """A change to the contract's fields comes with a higher version."""
-    return _unversioned(target, "fields")
-
-
-def _unversioned(target: Target, part: "Part") -> Findings:
-    from pytest_shipmanifest.profiles.ship.checks.change_gate import verdicts
-
-    return verdicts.unversioned(target, part)
+@GATE.check("baseline-excuses-nothing-new", clause="1.3")
+def baseline_excuses_nothing_new(target: Target) -> Findings:
+    """Each new entry of the baseline is for a failure that the base already had."""
+    return change_gate.new_excuses(target, "ship")

@@ -34,16 +34,30 @@ class Key(NamedTuple):
     def of(cls, result: Result) -> "Key":
         return cls(printable(result.subject), result.id, printable(result.finding))
 
+    def __str__(self) -> str:
+        return shlex.join(filter(None, self))
+
+
+class Update(NamedTuple):
+    """The lines that an update wrote and deleted, and how many entries are left."""
+
+    added: list[str]
+    removed: list[str]
+    total: int
+
 
 class Baseline:
-    def __init__(self, path: Path, *, may_be_missing: bool = False) -> None:
+    def __init__(
+        self, path: Path, *, may_be_missing: bool = False, data: bytes | None = None
+    ) -> None:
+        """`data` stands in for the file's contents."""
         self.path = path
         self._heading = _HEADING
         self._entries: dict[Key, list[str]] = {}
-        self._line_numbers: dict[Key, int] = {}
+        self.keys: dict[Key, int] = {}  # each with its line
         self._tail: list[str] = []
         try:
-            self._parse(files.read_text(path))
+            self._parse(files.read_text(path) if data is None else files.decode(data))
         except files.Missing:
             if not may_be_missing:
                 cure = "--ship-update-baseline writes it"
@@ -52,7 +66,7 @@ class Baseline:
             raise SetupError(error.at(str(path))) from None
 
     def require_ids(self, objection: Callable[[str], str | None]) -> None:
-        for key, line in self._line_numbers.items():
+        for key, line in self.keys.items():
             if reason := objection(key.id):
                 raise SetupError(f"{self.path}:{line}: {reason}")
 
@@ -72,13 +86,13 @@ class Baseline:
             marked = [r for r in marked if r is not result or r.faulty] + [surprise]
         return marked
 
-    def update(self, results: Sequence[Result]) -> int:
-        """Rewrite the file for what ran, keep the rest, and return how many entries it has."""
+    def update(self, results: Sequence[Result]) -> Update:
+        """Rewrite the file for what ran, and keep the rest."""
         entries = dict(self._entries)
         for key, _ in self._now_passing(results):
             del entries[key]
         for key in (Key.of(result) for result in results if result.outcome == "known-failure"):
-            entries.setdefault(key, [shlex.join(filter(None, key))])
+            entries.setdefault(key, [str(key)])
         body = [line for key in sorted(entries) for line in entries[key]]
         text = "\n".join([*self._heading, *body, *self._tail, ""])
         path = self.path.resolve()
@@ -86,7 +100,8 @@ class Baseline:
             write_atomic(path.parent, path.name, text.encode(errors="backslashreplace"))
         except Refused as error:
             raise SetupError(str(error)) from None
-        return len(entries)
+        added, removed = entries.keys() - self._entries, self._entries.keys() - entries
+        return Update(sorted(map(str, added)), sorted(map(str, removed)), len(entries))
 
     def _now_passing(self, results: Iterable[Result]) -> Iterator[tuple[Key, Result]]:
         """The entries that ran in full and did not fail, each with a result of its check."""
@@ -116,7 +131,7 @@ class Baseline:
                 raise Unreadable("a newer pytest-shipmanifest wrote this baseline", number)
             elif len(words) in (2, 3):
                 self._entries.setdefault(Key(*words), []).extend(comments)
-                self._line_numbers[Key(*words)] = number
+                self.keys[Key(*words)] = number
             else:
                 raise Unreadable("write SUBJECT ID [FINDING], quoting any with a space", number)
             comments = []

@@ -20,8 +20,13 @@ def invalid(target: Target) -> Findings:
     return loading.judged(target, "contract", _invalid)
 
 
+def examples(document: loading.Document) -> list[Block]:
+    code = dict.fromkeys(each.block for each in document.sentences if each.kind == "code")
+    return [block for block in code if block and _shows_a_manifest(block)]
+
+
 def _invalid(document: loading.Document) -> Iterator[Finding]:
-    for number, block in enumerate(filter(_shows_a_manifest, document.prose.code), start=1):
+    for number, block in enumerate(examples(document), start=1):
         text = re.sub(_STRING_OR_COMMENT, r"\1", block.text)
         text = re.sub(_ELIDED_DIGEST, rf'\g<1>{"0" * 64}"', text)
         try:

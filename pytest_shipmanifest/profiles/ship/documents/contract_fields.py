@@ -1,138 +1,108 @@
-"""Where the contract document defines the manifest's fields, and which it leaves out."""
+"""The fields and values of a manifest that the contract document surely leaves out."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.findings import Finding, Findings, Target
-from pytest_shipmanifest.profiles.ship.documents import loading
+from pytest_shipmanifest.profiles.ship.documents import confirming, contract_examples, loading
 from pytest_shipmanifest.readers import packaged
-from pytest_shipmanifest.readers.prose import Sentence
 from pytest_shipmanifest.readers.schema import Schema
-from pytest_shipmanifest.reference.contract import STEPS
+from pytest_shipmanifest.readers.sentences import Sentence
+from pytest_shipmanifest.reference import workflow
+from pytest_shipmanifest.reference.shape import MOST_STEPS
 
-_NAME = r"[a-z][\w.\[\]]*+"
-# A definition opens with the names that it defines. A mention further on defines nothing.
-_OPENING = re.compile(
-    rf"(?:\d+ \| )?(?:(?:The|Its|An?|Each) )?(?:[Ff]ield )?({_NAME}(?:(?: ?/ ?|, | and ){_NAME})*)"
-    r"(?: fields?| array| list| object)?"
-    r"(?:$| ?[|:(=,]| - | (?:is|are|must|MUST|has|holds?|records?|gives?|names?|lists?|counts?"
-    r"|says|contains?|stores?|identifies|pins|tracks|takes)\b)"
+# The names that a row, an item or a heading opens with, such as `a / b` or `steps[].index`.
+_OPENING = re.compile(r"(?:\[.\] |\d+ \| )?([\w.\[\]]+(?:(?: ?/ ?|, | and )[\w.\[\]]+)*)")
+_RANGE = re.compile(r"\b([01]) ?(?:\.\.|-|\u2013|to|through) ?(\d{1,4})\b")
+_TYPE = re.compile(
+    r"(?i)\b(?:string|text|integer|number|timestamp|iso|null|always|hex|object)\b|@1"
 )
-_INVENTORY = re.compile(r"\b(?:fields|keys|entry|entries)\b")
-_RANGE = re.compile(r"(\d{1,4}) ?(?:\.\.|-|to|through) ?(\d{1,4})")
 
 
 class Field(NamedTuple):
     name: str
     parent: str | None
-    rule: Schema
+    schema: Schema
 
     def __str__(self) -> str:
         return f"{self.parent}.{self.name}" if self.parent else self.name
 
 
-class Definition(NamedTuple):
-    names: frozenset[str]
-    text: str
-    line: int
-    headings: tuple[str, ...]
-
-
 def undefined(target: Target) -> Findings:
-    return loading.judged(target, "contract", _undefined)
+    return confirming.judged(target, "contract", lambda document: _undefined(target, document))
 
 
-def fields() -> Iterator[Field]:
-    for name, rule in packaged.schema("ship-manifest")["properties"].items():
-        yield Field(name, None, rule)
-        for inner, inner_rule in rule.get("items", rule).get("properties", {}).items():
-            yield Field(inner, name, inner_rule)
+def _fields() -> Iterator[Field]:
+    for name, schema in packaged.schema("ship-manifest")["properties"].items():
+        yield Field(name, None, schema)
+        for inner, inner_schema in schema.get("items", schema).get("properties", {}).items():
+            yield Field(inner, name, inner_schema)
 
 
-def definitions(document: loading.Document) -> list[Definition]:
-    """Rows, items, sections and sentences that open with a name, and JSON Schemas."""
-    sentences = document.prose.sentences
-    known = {field.name for field in fields()}
-    found = []
-    for position, sentence in enumerate(sentences):
-        if opening := _OPENING.match(sentence.text):
-            paths = re.split(r" ?/ ?|, | and ", opening[1])
-            names = {path.rstrip("[].").rpartition(".")[2] for path in paths}
-        else:
-            names = _words(sentence.text) & known if _INVENTORY.search(sentence.text) else set()
-            names = names if len(names) > len(known) // 4 else set()
-        if names and not _is_header(sentences, position):
-            text = " ".join(each.text for each in _extent(sentences, position))
-            found.append(Definition(frozenset(names), text, sentence.line, sentence.headings))
-    for block in document.prose.code:
-        if '"properties"' in block.text:
-            names = set(re.findall(r'"(\w+)"\s*:\s*\{', block.text))
-            found.append(Definition(frozenset(names), block.text, block.line, block.headings))
-    return found
-
-
-def _is_header(sentences: Sequence[Sentence], position: int) -> bool:
-    row, following = sentences[position], sentences[position + 1 : position + 2]
-    return row.kind == "row" and any(each.lead is row for each in following)
-
-
-def _extent(sentences: Sequence[Sentence], position: int) -> Iterator[Sentence]:
-    """A definition runs to the end of its block or its list; under a heading, of the section."""
-    first = sentences[position]
-    yield first
-    for later in range(position + 1, len(sentences)):
-        sentence = sentences[later]
-        if first.kind == "heading":
-            belongs = sentence.headings == first.headings
-        elif sentence.block == first.block:
-            belongs = not _OPENING.match(sentence.text)
-        else:
-            belongs = sentence.lead is not None and sentence.lead.block == first.block
-        if not belongs:
-            return
-        yield sentence
-
-
-def _undefined(document: loading.Document) -> Iterator[Finding]:
-    defined = definitions(document)
-    known = {field.name for field in fields()}
-    first_line = next((each.line for each in defined if each.names & known), 1)
-    for field in fields():
-        parents = (each for each in defined if field.parent in each.names)
-        inside_parent = (each for each in parents if field.name in _words(each.text))
-        if own := [each for each in defined if field.name in each.names] or list(inside_parent):
-            for message, fix, about in _faults(field, own, document):
-                yield Finding(message, document.path, own[0].line, fix, about)
-        else:
+def _undefined(target: Target, document: loading.Document) -> Iterator[Finding]:
+    examples = contract_examples.examples(document)
+    sentences = [s for s in document.sentences if s.stated and s.block not in examples]
+    fields = list(_fields())
+    opened = [(sentence, _opened_with(sentence)) for sentence in sentences]
+    entries = {f.name: [s for s, names in opened if f.name in names] for f in fields}
+    first_line = min((s.line for found in entries.values() for s in found), default=1)
+    for field in fields:
+        own = entries[field.name]
+        mentions = [
+            s
+            for s in sentences
+            if field.name in s.stated.casefold() and field.name in _words(s.stated)
+        ]
+        # Where all of its siblings have an entry, a passing mention is no definition.
+        siblings = [f for f in fields if f.parent == field.parent and f.name != field.name]
+        is_listed = len(siblings) > 1 and all(entries[each.name] for each in siblings)
+        is_container = field.schema.get("type") in ("array", "object")
+        if is_listed and not (own or is_container):
+            mentions = [s for s in mentions if _TYPE.search(s.stated) and s.kind != "row"]
+        if not mentions:
             fix = "add a table row or list item that opens with its name, and gives its type"
             yield Finding(f"`{field}` is not defined", document.path, first_line, fix, str(field))
+            continue
+        line = (own or mentions)[0].line
+        for value in _missing_values(field, sentences):
+            message = f"`{field}` lacks the value `{value}`"
+            yield Finding(message, document.path, line, "add it there", f"{field}={value}")
+        span = _RANGE.search(own[0].stated) if own and "maximum" in field.schema else None
+        if span and (span[1] != "1" or int(span[2]) not in (MOST_STEPS, _last_step(target))):
+            message, fix = f"`{field}` is given the range {span[0]}", f"write 1 to {MOST_STEPS}"
+            yield Finding(message, document.path, line, fix, f"{field}={span[0]}")
 
 
-def _faults(
-    field: Field, own: Sequence[Definition], document: loading.Document
-) -> Iterator[tuple[str, str, str]]:
-    """What the field's definitions get wrong, how to fix it, and what it is about."""
-    if "enum" in field.rule:
-        given = _words(" ".join(each.text for each in own)) | _listed_apart(field, document)
-        for value in (value or "null" for value in field.rule["enum"]):
-            if value not in given:
-                yield f"`{field}` lacks the value `{value}`", "add it there", f"{field}={value}"
-    span = _RANGE.search(own[0].text) if "maximum" in field.rule else None
-    if span and len(own[0].names) == 1 and span.groups() != (str(STEPS[0]), str(STEPS[-1])):
-        fix = f"write {STEPS[0]} to {STEPS[-1]}"
-        yield f"`{field}` is given the range {span[0]}", fix, f"{field}={span[0]}"
+def _missing_values(field: Field, sentences: Sequence[Sentence]) -> list[str]:
+    """Words such as `done` are common, so a section that lists all but one must list that too."""
+    values = {value for value in field.schema.get("enum", ()) if value}
+    if not values:
+        return []
+    by_section: dict[tuple[str, ...], set[str]] = {}
+    for sentence in sentences:
+        headings = sentence.block.headings if sentence.block else ()
+        by_section.setdefault(headings, set()).update(values & _words(sentence.stated))
+    fullest = max(by_section.values(), key=len)
+    is_the_list = len(fullest) == len(values) - 1 > 1
+    return sorted(values - (fullest if is_the_list else set().union(*by_section.values())))
 
 
-def _listed_apart(field: Field, document: loading.Document) -> set[str]:
-    """The first words of the items and rows under a lead-in or heading that names the field."""
-    return {
-        sentence.text.partition(" ")[0].rstrip(":,.")
-        for sentence in document.prose.sentences
-        if sentence.kind in ("item", "row")
-        and field.name in f"{sentence.headings[-1:]} {sentence.lead and sentence.lead.text}".lower()
-    }
+def _last_step(target: Target) -> int:
+    with suppress(Unreadable):
+        return workflow.parse(loading.read(target, "workflow").text).shape.last
+    return MOST_STEPS
+
+
+def _opened_with(sentence: Sentence) -> set[str]:
+    opening = sentence.kind in ("row", "item", "heading") and _OPENING.match(
+        sentence.stated.casefold()
+    )
+    paths = re.split(r" ?/ ?|, | and ", opening[1]) if opening else ()
+    return {path.rstrip("[].").rpartition(".")[2] for path in paths}
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w[\w@-]*", text))
+    return set(re.findall(r"\w[\w-]*", text.casefold()))

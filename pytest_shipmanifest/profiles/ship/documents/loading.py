@@ -1,74 +1,95 @@
-"""The target's four documents, each read once, and what to say when one cannot be."""
+"""The target's documents, each read once, and what to say when one cannot be."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
-from typing import Literal
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
-from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
+from pytest_shipmanifest.findings import Finding, Findings, Target
+from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
-from pytest_shipmanifest.profiles.ship.documents import passage
-from pytest_shipmanifest.profiles.ship.layout import LAYOUTS
-from pytest_shipmanifest.readers import files, inline, prose
+from pytest_shipmanifest.profiles.ship.documents import templates
+from pytest_shipmanifest.profiles.ship.documents.wording import Wording
+from pytest_shipmanifest.profiles.ship.layout import LAYOUTS, Documents
+from pytest_shipmanifest.readers import files, frontmatter, sentences
 
-Role = Literal["workflow", "contract", "discipline", "wrapper"]
-
-RESUME_SECTION = "Resume semantics"
-SECTION_CHECK = "ac3/workflow-has-resume-semantics"
+# Claude Code's copy of the wrapper. It counts as a document once it says anything of its own.
+POINTER = "pointer"
+ROLES = (*Documents._fields, POINTER)
 
 
 class Document:
     def __init__(self, path: str, text: str) -> None:
+        """Raises `Unreadable`."""
         self.path = path
         self.text = text
+        self.sentences = _sentences_of(text)
 
     @cached_property
-    def prose(self) -> prose.Prose:
-        return prose.read(self.text)
+    def wording(self) -> Wording:
+        return Wording.of(self.sentences)
 
-    @cached_property
-    def readings(self) -> list[passage.Reading]:
-        return passage.readings(self.prose.sentences)
+    @property
+    def version(self) -> str | None:
+        """Raises `Unreadable`."""
+        given = frontmatter.text_field(frontmatter.fields(self.text), "workflow_version")
+        return (given or "").strip() or None
 
-
-class Section:
-    """The Resume semantics section, under the title that the team gives it."""
-
-    def __init__(self, title: str | None) -> None:
-        self.title = (title or "").lstrip("# ") or RESUME_SECTION
-        self._verdicts: dict[str, bool] = {}
-
-    @classmethod
-    def of(cls, target: Target) -> "Section":
-        return cls(target.settings.sentences.get(SECTION_CHECK))
-
-    def holds(self, headings: tuple[str, ...]) -> bool:
-        return any(map(self._is_title, headings))
-
-    def heading(self, document: Document) -> prose.Sentence | None:
-        headings = (each for each in document.prose.sentences if each.kind == "heading")
-        return next((each for each in headings if self._is_title(each.headings[-1])), None)
-
-    def _is_title(self, heading: str) -> bool:
-        if heading not in self._verdicts:
-            title, shown = map(prose.wording, inline.visible([self.title, heading]))
-            self._verdicts[heading] = f" {' '.join(title)} " in f" {' '.join(shown)} "
-        return self._verdicts[heading]
+    @property
+    def version_line(self) -> int:
+        return frontmatter.fields(self.text).lines.get("workflow_version", 1)
 
 
-@lru_cache(maxsize=4)
-def read(target: Target, role: Role) -> Document:
+_sentences_of = lru_cache(maxsize=16)(sentences.read)
+
+
+@lru_cache(maxsize=1)
+def paths(target: Target) -> dict[str, str]:
+    """By role. A layout may have no contract."""
+    return paths_in(layout.choose(target.settings, partial(checkout.exists, target.root)).documents)
+
+
+def paths_in(documents: Documents) -> dict[str, str]:
+    listed = documents._asdict() | {POINTER: templates.POINTER}
+    return {role: path for role, path in listed.items() if path}
+
+
+@lru_cache(maxsize=len(ROLES))
+def read(target: Target, role: str) -> Document:
     """Raises `Unreadable`, or `NotRun` in a layout that has no such document."""
-    path = getattr(layout.of(target).documents, role)
-    if path is None:
+    if role not in paths(target):
         raise NotRun(f"{layout.of(target).source} ships no {role} document")
-    return Document(path, files.read_text(target.root / path))
+    path = paths(target)[role]
+    document = Document(path, files.decode(checkout.read_bytes(target.root, path)))
+    if role == POINTER and only_points_to(document, _if_readable(target, "wrapper")):
+        raise files.Missing("it says nothing of its own")
+    return document
 
 
-def judged(
-    target: Target, role: Role, judge: Callable[[Document], Findings]
-) -> Iterator[Finding | NotRun | Notice]:
+@lru_cache(maxsize=1)
+def read_all(target: Target) -> dict[str, Document]:
+    """Those that can be read, by role."""
+    return {role: found for role in paths(target) if (found := _if_readable(target, role))}
+
+
+def version_of(target: Target) -> str | None:
+    with suppress(Unreadable):
+        return read(target, "workflow").version
+    return None
+
+
+def only_points_to(pointer: Document, wrapper: Document | None) -> bool:
+    """Whether it is the wrapper over again, or just what `install` writes."""
+    if wrapper is None:
+        return False
+    if pointer.wording.digest == wrapper.wording.digest:
+        return True
+    written = Document(pointer.path, templates.pointer_text(wrapper.text, wrapper.path))
+    return pointer.wording.digest == written.wording.digest
+
+
+def judged(target: Target, role: str, judge: Callable[[Document], Findings]) -> Findings:
     """What `judge` finds in the document, or why it cannot be read."""
     try:
         yield from judge(read(target, role))
@@ -76,8 +97,8 @@ def judged(
         yield unreadable(target, role, error)
 
 
-def unreadable(target: Target, role: Role, error: Unreadable) -> Finding:
-    path = getattr(layout.of(target).documents, role)
+def unreadable(target: Target, role: str, error: Unreadable) -> Finding:
+    path = paths(target)[role]
     if not isinstance(error, files.Missing):
         return Finding(error.cause, path, error.line, "fix the file", "unreadable")
     fix = f"`shipmanifest install` makes it; or name yours as `documents.{role}` in the settings"
@@ -87,10 +108,14 @@ def unreadable(target: Target, role: Role, error: Unreadable) -> Finding:
     return Finding(message, path, fix=fix, about="missing", can_be_baselined=not uninstalled)
 
 
-def _places(target: Target, role: Role) -> list[str]:
+def _if_readable(target: Target, role: str) -> Document | None:
+    with suppress(Unreadable):
+        return read(target, role)
+    return None
+
+
+def _places(target: Target, role: str) -> list[str]:
     """A layout is chosen by its workflow document, so without one all of them were tried."""
-    chosen = layout.of(target).documents
-    settled = layout.of(target).source not in LAYOUTS
-    if settled or (target.root / chosen.workflow).exists():
-        return [getattr(chosen, role)]
+    if target.settings.documents or checkout.exists(target.root, paths(target)["workflow"]):
+        return [paths(target)[role]]
     return list(filter(None, (getattr(each, role) for each in LAYOUTS.values())))

@@ -1,142 +1,177 @@
-"""The change gate's verdicts: what changed needs a higher version, or a waiver."""
+"""The change gate's rule: changed wording needs a higher version, or a stated reason."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, get_args
+from contextlib import suppress
 
-from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.errors import Unreadable, place
 from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
-from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.checks import manifests
-from pytest_shipmanifest.profiles.ship.checks.change_gate import comparison, versions
-from pytest_shipmanifest.profiles.ship.checks.change_gate.changes import Change
-from pytest_shipmanifest.profiles.ship.checks.change_gate.comparison import Pair, Part
-from pytest_shipmanifest.profiles.ship.documents import loading
-from pytest_shipmanifest.reference import backlog, workflow
-from pytest_shipmanifest.reference.contract import TASK_STATUSES
-
-Move = Literal["none", "up", "down", "unordered"]
-
-_UNDER_WAY = TASK_STATUSES[TASK_STATUSES.index("implementing") : TASK_STATUSES.index("done")]
-_NOUNS: dict[Part, str] = {
-    "chain": "a step of the chain",
-    "resume": "a sentence of Resume semantics",
-    "obligations": "an obligation",
-    "fields": "a field of the contract",
-}
+from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git.history import Base
+from pytest_shipmanifest.profiles.ship.checks.change_gate import in_flight
+from pytest_shipmanifest.profiles.ship.documents import (
+    confirming,
+    earlier,
+    loading,
+    lock,
+    versions,
+    wording,
+)
+from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE, Reason
+from pytest_shipmanifest.readers import files
 
 
-def unversioned(target: Target, part: Part) -> Findings:
-    found = comparison.differences(target, part)
-    if not isinstance(found, dict):
-        # One notice of a new workflow is enough, and `version_faults` gives it.
-        if part == "fields" or not isinstance(found, Notice):
-            yield found
-        return
-    # A workflow that is new, or that version_faults cannot compare, has no version to rise from.
-    if (
-        not found
-        or _halts_runs(target)
-        or not isinstance(comparison.pair(target, "workflow"), Pair)
-    ):
-        return
-    old, _ = _versions(target)
-    for fingerprint, change in found.items():
-        message = f"{_NOUNS[part]} was {change.verb}, and workflow_version is not above {old}"
-        cure = f"write `workflow_version: {versions.following(old)}`"
-        yield _unless_waived(target, part, fingerprint, change, message, cure)
+def unversioned_wording(target: Target) -> Findings:
+    base = target.required_base
+    compared, paths = earlier.comparison(target), loading.paths(target)
+    documents = loading.read_all(target)
+    is_excused = "workflow" in compared.new or _is_raised(target, base) or _has_reason(target, base)
+    for role, changes in compared.changes.items():
+        path = paths.get(role, LOCK_FILE)
+        if role not in documents and role in paths and role != loading.POINTER:
+            continue  # `lost_documents` reports it
+        is_adopted = role in compared.new and base.has_no_history(path)
+        if role in compared.new:
+            yield Notice(f"{path} is new since {base.revision}")
+        if not (is_adopted or (role in compared.new and "workflow" in compared.new)):
+            yield from (Notice(f"{place(path, c.line)} is reworded", c.sides) for c in changes)
+        for change in () if is_excused or is_adopted else changes[: confirming.MOST_FINDINGS]:
+            message = f"the wording changed, and workflow_version is not above {compared.version}"
+            yield Finding(message, path, change.line, _cure(target), details=change.sides)
+    for role in compared.before:
+        if not is_excused and (old_file := earlier.left_behind(target, role)):
+            message = f"the {role} document is now {paths[role]}, but agents may still read this"
+            path = checkout.real_path(target.root, str(old_file))
+            yield Finding(message, path, fix=f"delete it; or {_cure(target)}")
+
+
+def lost_documents(target: Target) -> Findings:
+    base = target.required_base
+    compared, paths = earlier.comparison(target), loading.paths(target)
+    for role in paths:
+        before = compared.before.get(role)
+        try:
+            after = loading.read(target, role)
+        except Unreadable as error:
+            if not isinstance(error, files.Missing):
+                yield loading.unreadable(target, role, error)
+            elif role != loading.POINTER and role in compared.changes:
+                fix = f"restore it; if it moved, name it as `documents.{role}` in the settings"
+                message = f"the {role} document was deleted since {base.revision}"
+                deleted = Finding(message, paths[role], fix=fix)
+                yield deleted if before else loading.unreadable(target, role, error)
+            continue
+        if before and before.path != after.path:
+            sides = (("before", before.path), ("after", after.path))
+            yield Notice(f"the {role} document is read from another path", sides)
+        yield from _edits_left_behind(target, role)
+    if "contract" in compared.before and "contract" not in paths:
+        fix = "name it as `documents.contract` in the settings"
+        yield Finding("the contract is no longer read", compared.before["contract"].path, fix=fix)
+
+
+def lock_faults(target: Target) -> Findings:
+    base = target.required_base
+    old, new = lock.at(base), _lock(target)
+    if old and not new:
+        message = f"the lock was deleted or damaged since {base.revision}"
+        yield Finding(message, LOCK_FILE, fix="restore it, and run `shipmanifest confirm`")
+    elif new and base.has_no_history(LOCK_FILE):
+        fix = "stop ignoring it, and commit it"
+        yield Finding("git ignores the lock, so no reviewer sees it", LOCK_FILE, fix=fix)
+    elif new and not old:
+        yield Notice(f"{LOCK_FILE} is new since {base.revision}: it confirms the documents whole")
+    elif old and new and old.digest != new.digest and not earlier.comparison(target).changes:
+        yield Notice(f"{LOCK_FILE} confirms wording that {base.revision} had not confirmed")
+    then, now = _reasons(old), _reasons(new)
+    for reason in now - then:
+        yield Notice("the lock has a new reason", wording.Change(1, "", reason.text).sides)
+    for reason in then - now:
+        yield Notice("the lock drops a reason", wording.Change(1, reason.text, "").sides)
 
 
 def version_faults(target: Target) -> Findings:
-    """And the notices that belong to no one part."""
-    found = comparison.differences(target, "version")
-    yield from _unused_waivers(target)
-    if not isinstance(found, dict):
-        yield found
+    base = target.required_base
+    compared, workflow = earlier.comparison(target), loading.read_all(target).get("workflow")
+    old, new = compared.version, loading.version_of(target)
+    if workflow is None or "workflow" in compared.new or old == new:
         return
-    old, new = _versions(target)
-    path, move = layout.of(target).documents.workflow, _move(old, new)
-    cure = f"write `workflow_version: {versions.following(old)}`"
-    for fingerprint, change in found.items():
-        line = change.after.line if change.after else 1
-        if move == "down":
-            message = f"workflow_version fell from {old} to {new or 'nothing'}"
-            yield Finding(message, path, line, cure, "lower", _sides(change))
-        elif move == "unordered":
-            message = f"workflow_version went from {old} to {new}, which cannot be seen as higher"
-            yield _unless_waived(target, "version", fingerprint, change, message, cure)
-    if _halts_runs(target):
-        yield Notice(f"workflow_version goes from {old or 'none'} to {new}; {_halted(target, new)}")
-    elif move == "none" and versions.rank(new) is None:
-        yield Notice(f"workflow_version {new} is no version number, so no bump can be recognised")
+    line = workflow.version_line if new else 1
+    if new is None or (old and versions.is_higher(old, new)):
+        fix = f"write `workflow_version: {versions.following(old)}`"
+        message = f"workflow_version fell from {old} to {new or 'nothing'}"
+        yield Finding(message, workflow.path, line, fix)
+        return
+    taken = earlier.version(base.tip)
+    if (
+        taken != old
+        and (taken == new or not versions.is_higher(new, taken))
+        and _differs(target, base)
+    ):
+        fix = f"merge {base.revision}, and write `workflow_version: {versions.following(taken)}`"
+        message = f"{base.revision} is already at workflow_version {taken}, with other wording"
+        yield Finding(message, workflow.path, line, fix)
+    halted = in_flight.halted_by(target, new)
+    yield Notice(f"workflow_version goes from {old or 'none'} to {new}; {halted}")
 
 
-def _versions(target: Target) -> tuple[str | None, str | None]:
-    """Then and now. A document that cannot be read has none."""
-
-    def version(document: loading.Document) -> str | None:
-        try:
-            return workflow.parse(document.text).version
-        except Unreadable:
-            return None
-
-    both = comparison.pair(target, "workflow")
-    return (version(both.before), version(both.after)) if isinstance(both, Pair) else (None, None)
+def _is_raised(target: Target, base: Base) -> bool:
+    if versions.is_higher(loading.version_of(target), earlier.comparison(target).version):
+        return True
+    # Against HEAD, as in a hook, the bump may be in an earlier commit of the same pull request.
+    return base.revision == "HEAD" and confirming.is_raised_on_this_branch(target)
 
 
-def _move(old: str | None, new: str | None) -> Move:
-    if old == new:
-        return "none"
-    if new is None:
-        return "down"
-    before, after = versions.rank(old), versions.rank(new)
-    if before is None or after is None or before == after:
-        return "unordered"
-    return "up" if after > before else "down"
+def _has_reason(target: Target, base: Base) -> bool:
+    """One that is for this very wording, and that no merged change has used."""
+    unspent = _reasons(_lock(target)) - _reasons(lock.at(base))
+    digest = confirming.as_it_stands(target).digest
+    return any(reason.text and reason.digest == digest for reason in unspent)
 
 
-def _halts_runs(target: Target) -> bool:
-    """Whether the version went up, or moved in a way that the team has vouched for."""
-    move, found = _move(*_versions(target)), comparison.differences(target, "version")
-    vouched = isinstance(found, dict) and found.keys() <= target.settings.waivers.keys()
-    return move == "up" or (move == "unordered" and vouched)
+def _differs(target: Target, base: Base) -> bool:
+    """Whether the wording is other than at the tip of the base branch."""
+    now, at_tip = confirming.as_it_stands(target), lock.at(base.tip) or lock.Lock(None, {})
+    for role in loading.ROLES:
+        theirs = earlier.document(base.tip, role)
+        if (theirs.wording if theirs else at_tip.wording(role)).digest != now.wording(role).digest:
+            return True
+    return False
 
 
-def _unless_waived(
-    target: Target, part: Part, fingerprint: str, change: Change, message: str, cure: str
-) -> Finding | Notice:
-    path = getattr(layout.of(target).documents, comparison.role_of(part))
-    if reason := target.settings.waivers.get(fingerprint):
-        return Notice(f"waiver {fingerprint} applied ({reason}): {path}: {message}")
-    shown = change.after or change.before
-    fix = f"{cure}; or paste the waiver under [waivers] in the settings, with a reason"
-    details = (*_sides(change), ("waiver", f'"{fingerprint}" = ""'))
-    return Finding(message, path, shown.line if shown else 1, fix, fingerprint, details)
+def _edits_left_behind(target: Target, role: str) -> Iterator[Finding]:
+    """Neither a bump nor a reason excuses these: nobody has confirmed that wording."""
+    if not (old_file := earlier.left_behind(target, role)):
+        return
+    before, path = (
+        earlier.comparison(target).before[role],
+        checkout.real_path(target.root, str(old_file)),
+    )
+    try:
+        now = loading.Document(path, files.read_text(old_file)).sentences
+    except Unreadable:
+        now = []
+    for change in wording.changes(before.wording, now, before.sentences)[
+        : confirming.MOST_FINDINGS
+    ]:
+        message = f"this was edited, while the checks now read {loading.paths(target)[role]}"
+        fix = f"keep one {role} document: delete the other"
+        yield Finding(message, path, change.line, fix, details=change.sides)
 
 
-def _sides(change: Change) -> tuple[tuple[str, str], ...]:
-    before, after = (side.text if side else "(nothing)" for side in change)
-    return ("before", before), ("after", after)
+def _cure(target: Target) -> str:
+    following = versions.following(earlier.comparison(target).version)
+    return (
+        f"write `workflow_version: {following}` and run `shipmanifest confirm`; or, if no run in "
+        "flight is affected, run `shipmanifest confirm --same-version REASON`"
+    )
 
 
-def _unused_waivers(target: Target) -> Iterator[Notice]:
-    parts = ("version",) if _halts_runs(target) else get_args(Part)
-    found = (comparison.differences(target, part) for part in parts)
-    in_use = {fingerprint for each in found if isinstance(each, dict) for fingerprint in each}
-    for fingerprint, reason in target.settings.waivers.items():
-        if fingerprint not in in_use:
-            yield Notice(f"waiver {fingerprint} is unused, and can be deleted ({reason})")
+def _lock(target: Target) -> lock.Lock | None:
+    with suppress(Unreadable):
+        return confirming.confirmed(target)
+    return None
 
 
-def _halted(target: Target, version: str | None) -> str:
-    """A CI checkout has no manifests, so a task's status counts too."""
-    pinned = {
-        task_id: manifest["workflow_version"]
-        for task_id, manifest in manifests.in_flight(target).items()
-    }
-    tasks = (entry.task for entry in backlog.read_all(str(target.root)))
-    halted = {task.id: task.status for task in tasks if task.status in _UNDER_WAY}
-    halted |= {task_id: f"begun under {pin}" for task_id, pin in pinned.items()}
-    listed = [f"{name} ({halted[name]})" for name in sorted(halted) if pinned.get(name) != version]
-    if not listed:
-        return "no task is in flight"
-    return f"these tasks in flight will need a human: {', '.join(listed)}"
+def _reasons(found: lock.Lock | None) -> Counter[Reason]:
+    return Counter(found.reasons if found else ())

@@ -40,3 +40,9 @@ def following(version: str | None) -> str:
     raised = min(1, len(numbers) - 1)
     numbers[raised:] = [str(int(numbers[raised]) + 1), *("0" for _ in numbers[raised + 1 :])]
     return prefix + ".".join(numbers)
+
+
+def is_higher(new: str | None, old: str | None) -> bool:
+    """Any version is higher than none. Two that cannot be ordered are not."""
+    after, before = rank(new), rank(old)
+    return after is not None and (old is None or (before is not None and after > before))

@@ -1,0 +1,126 @@
+"""`shipmanifest confirm`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pytest_shipmanifest import settings
+from pytest_shipmanifest.commands import output
+from pytest_shipmanifest.commands.repo import root_of
+from pytest_shipmanifest.conformance.ship import CRITERIA
+from pytest_shipmanifest.errors import NotRun, Refused, Unreadable, place, printable
+from pytest_shipmanifest.findings import Finding, Target
+from pytest_shipmanifest.profiles.ship.documents import (
+    confirming,
+    lock,
+    rules,
+    statements,
+    versions,
+)
+from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE, Lock, Reason
+from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
+from pytest_shipmanifest.report.results import REPO
+
+_DOCUMENT_RULINGS = ("D1", "D2", "D3")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    why = "why no run in flight is affected, so that workflow_version need not rise"
+    parser.add_argument("--same-version", metavar="REASON", help=why)
+
+
+def run(options: Namespace) -> int:
+    root = root_of(options)
+    target = Target(Path(root), settings.load(root))
+    reason = printable(" ".join((options.same_version or "").split()))
+    if options.same_version is not None and not reason:
+        raise Refused("--same-version needs a reason, which reviewers will read")
+    try:
+        old = confirming.confirmed(target)
+        _refuse_broken_documents(target)
+    except Unreadable as error:
+        raise Refused(error.at(LOCK_FILE)) from None
+    except NotRun as error:
+        raise Refused(str(error)) from None
+    new = confirming.as_it_stands(target)
+    entries = list(_changes(target, old) if old else _rules(target))
+    for entry in () if options.json else entries:
+        output.answer(False, None, place(str(entry["path"]), entry["line"]), *_details(entry))
+    new = new._replace(reasons=_reasons(target, old, new, reason))
+    is_written = not old or (old.version, old.digest, [*old.reasons]) != (
+        new.version,
+        new.digest,
+        new.reasons,
+    )
+    if is_written:
+        lock.write(target.root, new)
+    answer = {"written": [LOCK_FILE] * is_written, "workflow_version": new.version}
+    closing = f"wrote {LOCK_FILE} for workflow_version {new.version}; commit it"
+    listed = {"changes": entries} if old else {"changes": [], "rules": entries}
+    output.answer(options.json, answer | listed, closing if is_written else "nothing has changed")
+    return output.GO_ON
+
+
+def _reasons(target: Target, old: Lock | None, new: Lock, reason: str) -> list[Reason]:
+    """Those that the new lock holds. Raises `Refused` if the change needs one."""
+    is_raised = not old or versions.is_higher(new.version, old.version)
+    kept = [] if is_raised or not old else [*old.reasons]
+    if reason:
+        given = Reason(reason, new.digest)
+        return kept if kept[-1:] == [given] else [*kept, given]
+    if (
+        old
+        and old.digest != new.digest
+        and not (is_raised or confirming.is_raised_on_this_branch(target))
+    ):
+        raise Refused(
+            f"the wording changed, and workflow_version is not above {old.version}: write "
+            f"`workflow_version: {versions.following(old.version)}`; or, if no run in flight is "
+            "affected, say why with --same-version REASON"
+        )
+    return kept
+
+
+def _refuse_broken_documents(target: Target) -> None:
+    """Known failures are let through, or a repo that has one could confirm nothing."""
+    rules.validate_settings(target)
+    path = target.root / (target.settings.baseline or DEFAULT_FILE)
+    known = Baseline(path, may_be_missing=True).keys
+    faults = list(confirming.unreadable(target, None))
+    for check in (check for criterion in CRITERIA for check in criterion.checks):
+        if check.ruling in _DOCUMENT_RULINGS and check.level == "must":
+            with suppress(NotRun):
+                found = [each for each in check.judge(target) if isinstance(each, Finding)]
+                faults += [
+                    f
+                    for f in found
+                    if not (
+                        f.can_be_baselined and Key(REPO, check.id, printable(f.identity)) in known
+                    )
+                ]
+    lines = dict.fromkeys(f"{place(str(f.path), f.line)}: {f.message}; {f.fix}" for f in faults)
+    if lines:
+        raise Refused("nothing is confirmed. " + " Also, ".join(lines))
+
+
+def _changes(target: Target, old: Lock) -> Iterator[dict[str, Any]]:
+    for path, changes in confirming.changes_since(target, old):
+        yield from ({"path": path, "line": each.line, **dict(each.sides)} for each in changes)
+
+
+def _rules(target: Target) -> Iterator[dict[str, Any]]:
+    for rule in rules.RULES:
+        if found := statements.statement_of(target, rule.check_id):
+            yield {
+                "path": found.path,
+                "line": found.line,
+                "check": rule.check_id,
+                "rule": rule.model,
+                "stated": found.text,
+            }
+
+
+def _details(entry: dict[str, Any]) -> list[str]:
+    return [f"  {label:<8}{text}" for label, text in entry.items() if label not in ("path", "line")]

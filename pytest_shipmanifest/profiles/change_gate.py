@@ -1,0 +1,118 @@
+"""The part of the change gate that every profile has: a change cannot switch off its judge."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
+from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git.history import Base
+from pytest_shipmanifest.git.process import child_environment
+from pytest_shipmanifest.profiles.api import profile_named
+from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
+from pytest_shipmanifest.report.results import REPO
+from pytest_shipmanifest.settings import Settings
+
+_NOTHING = "(nothing)"
+_TOO_COSTLY_TO_REPLAY = ("agent", "staged")  # how those subjects' names start
+
+
+def new_excuses(target: Target, profile: str) -> Findings:
+    """Baseline entries for failures that the base did not have; and every change of settings."""
+    base = target.required_base
+    yield from _changed_settings(base.settings, target.settings)
+    prefixes = tuple(f"{criterion.prefix}/" for criterion in profile_named(profile).criteria)
+    now = Baseline(target.baseline, may_be_missing=True).keys if target.baseline else {}
+    then = _entries_at(base, target)
+    added = [key for key in now if key not in then and key.id.startswith(prefixes)]
+    for key in then:
+        if key not in now and key.id.startswith(prefixes):
+            yield Notice("the baseline drops an entry", (("before", str(key)), ("after", _NOTHING)))
+    for key in added:
+        yield Notice("the baseline has a new entry", (("before", _NOTHING), ("after", str(key))))
+    if not (added := [key for key in added if _is_of_the_change(base, key)]):
+        return
+    failed, judged = _replay(base, profile, added)
+    path = checkout.real_path(target.root, str(target.baseline))
+    for key in (key for key in added if key not in failed):
+        if key.subject == REPO or key[:2] in judged:
+            message = f"this entry excuses a failure that {base.revision} does not have: {key}"
+            yield Finding(message, path, now[key], "fix the failure, and delete the entry")
+        else:
+            yield Notice(
+                f"{key.subject} does not run {key.id} at {base.revision}, so review that entry"
+            )
+
+
+def _changed_settings(then: Settings, now: Settings) -> Iterator[Notice]:
+    before, after = _flattened(then), _flattened(now)
+    for name in before | after:
+        sides = (("before", before.get(name, _NOTHING)), ("after", after.get(name, _NOTHING)))
+        if before.get(name) != after.get(name):
+            yield Notice(f"the setting {name} changed", sides)
+
+
+def _flattened(settings: Settings) -> dict[str, str]:
+    flat = {}
+    for name, value in settings._asdict().items():
+        if isinstance(value, Mapping):
+            flat |= {f"{name}.{key}": text for key, text in value.items()}
+        elif name != "source" and value not in (None, ()):
+            flat[name] = json.dumps(value, ensure_ascii=False)
+    return flat
+
+
+def _entries_at(base: Base, target: Target) -> Mapping[Key, int]:
+    """Of the baseline that was in force, so that pointing at another one adds all of its entries."""
+    name = base.settings.baseline or DEFAULT_FILE
+    if target.baseline not in (None, target.root / (target.settings.baseline or DEFAULT_FILE)):
+        name = checkout.real_path(target.root, str(target.baseline))  # --ship-baseline names it
+    with suppress(SetupError):
+        return Baseline(Path(name), data=base.read(name) or b"").keys
+    return {}
+
+
+def _is_of_the_change(base: Base, key: Key) -> bool:
+    """A finding in a file that git has never kept is no commit's doing."""
+    path = key.finding.partition(": ")[0]
+    return not (
+        path
+        and (base.root / path).exists()
+        and base.read(path) is None
+        and base.has_no_history(path)
+    )
+
+
+def _replay(base: Base, profile: str, keys: Sequence[Key]) -> tuple[set[Key], set[tuple[str, ...]]]:
+    """Run the entries' checks and cases on a copy of the base: what failed, and what ran."""
+    keys = [key for key in keys if not key.subject.startswith(_TOO_COSTLY_TO_REPLAY)]
+    inherited = child_environment().items()
+    environment = {k: v for k, v in inherited if not k.startswith(("GITHUB_", "PYTEST_"))}
+    failed: set[Key] = set()
+    judged: set[tuple[str, ...]] = set()
+    with tempfile.TemporaryDirectory(prefix="shipmanifest-base-") as scratch:
+        root = base.export(Path(scratch, "repo"))
+        # Apart, because an implementation may need files that git does not keep.
+        for of_repo in (True, False):
+            ids = {key.id for key in keys if (key.subject == REPO) == of_repo}
+            found, report = Path(scratch, f"{of_repo}.txt"), Path(scratch, f"{of_repo}.json")
+            options = [f"--ship-target={root}", f"--ship-profile={profile}", "-k", " or ".join(ids)]
+            options += [
+                f"--ship-baseline={found}",
+                "--ship-update-baseline",
+                f"--ship-report={report}",
+            ]
+            options += ["--ship-impl=none"] * of_repo + ["-p", "no:cacheprovider"]
+            if ids:
+                command = [sys.executable, "-P", "-m", "pytest_shipmanifest", "check", *options]
+                subprocess.run(command, cwd=root, env=environment, input=b"", capture_output=True)
+            if found.exists() and report.exists():
+                failed.update(Baseline(found).keys)
+                results = json.loads(report.read_bytes())["results"]
+                judged.update((r["subject"], r["id"]) for r in results if r["outcome"] != "not-run")
+    return failed, judged
