@@ -39,3 +39,9 @@ def manifests_on_disk_are_valid(target: Target) -> Findings:
 def manifests_on_disk_are_coherent(target: Target) -> Findings:
     """No manifest lists a step twice, names another task, or has a path without a digest."""
     return manifests.contradictory(target)
+
+
+@AC1.check("manifests-on-disk-follow-the-chain", ruling="M1", clause="1.1", level="should")
+def manifests_on_disk_follow_the_chain(target: Target) -> Findings:
+    """Each recorded step has the skill that the workflow's chain gives it."""
+    return manifests.not_in_the_chain(target)

@@ -1,6 +1,7 @@
 """AC2: every step is written down, atomically."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import manifests
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC2 = Criterion("AC2", "atomic writes", "ac2", "ship_ac2")
@@ -16,3 +17,9 @@ def workflow_writes_after_every_step(target: Target) -> Findings:
 def workflow_writes_atomically(target: Target) -> Findings:
     """The workflow requires each write to go to a temporary file, which is then renamed."""
     return stated(target, "ac2/workflow-writes-atomically")
+
+
+@AC2.check("manifests-on-disk-have-no-gaps", ruling="W1", clause="1.2", level="should")
+def manifests_on_disk_have_no_gaps(target: Target) -> Findings:
+    """No manifest records a step after one that was never recorded."""
+    return manifests.after_a_gap(target)

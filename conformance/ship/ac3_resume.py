@@ -1,6 +1,7 @@
 """AC3: a resume skips proven work, and only proven work."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import manifests
 from pytest_shipmanifest.profiles.ship.documents import outline
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
@@ -47,3 +48,17 @@ def wrapper_looks_for_the_manifest_first(target: Target) -> Findings:
 def wrapper_is_a_valid_skill(target: Target) -> Findings:
     """SKILL.md has the `name` and `description` that the Agent Skills specification requires."""
     return outline.skill_faults(target)
+
+
+@AC3.check(
+    "manifests-on-disk-skip-only-conditional-steps", ruling="R9", clause="1.3", level="should"
+)
+def manifests_on_disk_skip_only_conditional_steps(target: Target) -> Findings:
+    """No manifest skips a step that has no condition."""
+    return manifests.skipped_without_a_condition(target)
+
+
+@AC3.check("manifests-on-disk-have-their-artefacts", ruling="R6", clause="1.3", level="should")
+def manifests_on_disk_have_their_artefacts(target: Target) -> Findings:
+    """Each artefact that a manifest records exists."""
+    return manifests.without_its_artefact(target)

@@ -2,7 +2,7 @@
 
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Criterion, Finding, Findings, Level, Target
-from pytest_shipmanifest.git import ignoring
+from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.profiles.ship.checks import ignore_file
 from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER
 
@@ -18,7 +18,7 @@ def manifests_are_ignored(target: Target) -> Findings:
 @AC6.check("no-manifest-is-tracked", ruling="I1", clause="1.5")
 def no_manifest_is_tracked(target: Target) -> Findings:
     """No manifest is tracked by git."""
-    for path in ignoring.tracked(target.root, f"{STATE_FOLDER}/*{MANIFEST_SUFFIX}"):
+    for path in checkout.tracked(target.root, f"{STATE_FOLDER}/**/*{MANIFEST_SUFFIX}"):
         yield Finding("git tracks this manifest", path, fix="untrack it with `git rm --cached`")
 
 

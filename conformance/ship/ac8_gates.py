@@ -1,6 +1,7 @@
 """AC8: a human gate asks again on every resume."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import manifests
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
 
 AC8 = Criterion("AC8", "human gates", "ac8", "ship_ac8")
@@ -16,3 +17,9 @@ def workflow_asks_again_at_gates(target: Target) -> Findings:
 def workflow_takes_no_request_for_approval(target: Target) -> Findings:
     """The workflow forbids taking `requested_at` for an approval."""
     return stated(target, "ac8/workflow-takes-no-request-for-approval")
+
+
+@AC8.check("manifests-on-disk-stop-at-gates", ruling="G2", clause="1.8", level="should")
+def manifests_on_disk_stop_at_gates(target: Target) -> Findings:
+    """No manifest records steps at or beyond a gate that the task's status has not passed."""
+    return manifests.past_a_gate(target)

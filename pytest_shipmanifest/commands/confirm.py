@@ -9,7 +9,6 @@ from typing import Any
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.repo import root_of
-from pytest_shipmanifest.conformance.ship import CRITERIA
 from pytest_shipmanifest.errors import NotRun, Refused, Unreadable, place, printable
 from pytest_shipmanifest.findings import Finding, Target
 from pytest_shipmanifest.profiles.ship.documents import (
@@ -20,6 +19,7 @@ from pytest_shipmanifest.profiles.ship.documents import (
     versions,
 )
 from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE, Lock, Reason
+from pytest_shipmanifest.profiles.ship.profile import PROFILE
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
 from pytest_shipmanifest.report.results import REPO
 
@@ -89,7 +89,7 @@ def _refuse_broken_documents(target: Target) -> None:
     path = target.root / (target.settings.baseline or DEFAULT_FILE)
     known = Baseline(path, may_be_missing=True).keys
     faults = list(confirming.unreadable(target, None))
-    for check in (check for criterion in CRITERIA for check in criterion.checks):
+    for check in (check for criterion in PROFILE.criteria for check in criterion.checks):
         if check.ruling in _DOCUMENT_RULINGS and check.level == "must":
             with suppress(NotRun):
                 found = [each for each in check.judge(target) if isinstance(each, Finding)]

@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.git.checkout import SUBMODULE_MODE
 from pytest_shipmanifest.git.process import GitFailed, GitMissing, child_environment, git, names
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.settings import Settings, parse
 
-_LINK_MODE, _EXECUTABLE_MODE = "120000", "100755"
+_LINK_MODE, _EXECUTABLE_MODE, _SUBMODULE_MODE = "120000", "100755", "160000"
 _MOST_LINKS = 40
 _MAIN_BRANCHES = ("main", "master")
 _FETCH_ALL = (
@@ -106,7 +105,7 @@ class Revision:
             self._open_submodules("")
         for path, entry in self._entries.items():
             copy = folder / path
-            if entry.mode == SUBMODULE_MODE or not files.is_inside(folder, copy):
+            if entry.mode == _SUBMODULE_MODE or not files.is_inside(folder, copy):
                 continue
             copy.parent.mkdir(parents=True, exist_ok=True)
             if entry.mode == _LINK_MODE:
@@ -156,7 +155,7 @@ class Revision:
 
     def _file(self, path: str) -> str | None:
         found = (real for real in self._places(path) if real in self._entries)
-        return next((real for real in found if self._entries[real].mode != SUBMODULE_MODE), None)
+        return next((real for real in found if self._entries[real].mode != _SUBMODULE_MODE), None)
 
     def _follow(self, path: str) -> str | None:
         """`path` from the top of the repo, with no link left in it. None if it leads outside."""
@@ -164,7 +163,7 @@ class Revision:
         while ahead:
             real = posixpath.normpath(f"{real}/{ahead.pop(0)}")
             mode = self._entries[real].mode if real in self._entries else None
-            if mode == SUBMODULE_MODE:
+            if mode == _SUBMODULE_MODE:
                 self._open_submodules(real)
             elif mode == _LINK_MODE:
                 leads_to = self._top / real / ".." / os.fsdecode(self._contents(real))
@@ -176,7 +175,7 @@ class Revision:
 
     def _open_submodules(self, folder: str) -> None:
         for path, entry in list(self._entries.items()):
-            if entry.mode == SUBMODULE_MODE and f"{path}/".startswith(folder and f"{folder}/"):
+            if entry.mode == _SUBMODULE_MODE and f"{path}/".startswith(folder and f"{folder}/"):
                 self._entries |= _submodule_entries(self._top, path, entry.name)
                 del self._entries[path]
 
@@ -212,10 +211,14 @@ class Base(Revision):
         """The files that were anywhere in the repo, and that the work tree no longer has."""
         return [posixpath.relpath(path, self._folder) for path in self._vanished]
 
+    def holds(self, path: Path) -> bool:
+        """Whether a path stays in the repo once its links are followed."""
+        return files.is_inside(self._top, path)
+
     def has_no_history(self, path: str) -> bool:
         """Whether git ignores a file, or a link leads from it out of the repo."""
-        real = (self.root / path).resolve()
-        if not real.is_relative_to(self._top):
+        real = Path(os.path.realpath(self.root / path))
+        if not self.holds(real):
             return True
         folder = next(each for each in real.parents if each.is_dir())  # it may be a submodule's
         return bool(
@@ -283,6 +286,7 @@ def _submodule_entries(top: Path, path: str, commit: str) -> dict[str, _Entry]:
         with suppress(GitFailed):
             return dict(_entries(repository, commit, f"{path}/"))
     raise SetupError(
-        f"the change gate needs commit {commit[:12]} of the submodule {path}; give actions/checkout "
-        "`submodules: true` and `fetch-depth: 0`, or run `git submodule update --init`"
+        f"the change gate needs commit {commit[:12]} of the submodule {path}; give "
+        "actions/checkout `submodules: true` and `fetch-depth: 0`, or run "
+        "`git submodule update --init`"
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
-from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.git.process import child_environment
 from pytest_shipmanifest.profiles.api import profile_named
@@ -35,10 +35,11 @@ def new_excuses(target: Target, profile: str) -> Findings:
             yield Notice("the baseline drops an entry", (("before", str(key)), ("after", _NOTHING)))
     for key in added:
         yield Notice("the baseline has a new entry", (("before", _NOTHING), ("after", str(key))))
-    if not (added := [key for key in added if _is_of_the_change(base, key)]):
+    added = [key for key in added if _is_of_the_change(base, key)]
+    if not (added and target.baseline):
         return
     failed, judged = _replay(base, profile, added)
-    path = checkout.real_path(target.root, str(target.baseline))
+    path = worktree.real_path(target.root, target.baseline)
     for key in (key for key in added if key not in failed):
         if key.subject == REPO or key[:2] in judged:
             message = f"this entry excuses a failure that {base.revision} does not have: {key}"
@@ -58,7 +59,7 @@ def _changed_settings(then: Settings, now: Settings) -> Iterator[Notice]:
 
 
 def _flattened(settings: Settings) -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for name, value in settings._asdict().items():
         if isinstance(value, Mapping):
             flat |= {f"{name}.{key}": text for key, text in value.items()}
@@ -68,10 +69,11 @@ def _flattened(settings: Settings) -> dict[str, str]:
 
 
 def _entries_at(base: Base, target: Target) -> Mapping[Key, int]:
-    """Of the baseline that was in force, so that pointing at another one adds all of its entries."""
+    """Of the baseline that was in force, so that pointing at another adds its entries."""
     name = base.settings.baseline or DEFAULT_FILE
-    if target.baseline not in (None, target.root / (target.settings.baseline or DEFAULT_FILE)):
-        name = checkout.real_path(target.root, str(target.baseline))  # --ship-baseline names it
+    of_the_settings = target.root / (target.settings.baseline or DEFAULT_FILE)
+    if target.baseline and target.baseline != of_the_settings:
+        name = worktree.real_path(target.root, target.baseline)  # --ship-baseline names it
     with suppress(SetupError):
         return Baseline(Path(name), data=base.read(name) or b"").keys
     return {}

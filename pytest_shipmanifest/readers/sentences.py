@@ -19,10 +19,12 @@ _SENTENCE_END = re.compile(
 _MARKUP = re.compile(r"[`*_~<&\[\\]")
 _LAYOUT_TAG = re.compile(r"(?i)</?(?:b|i|em|strong)>")
 _BETWEEN_BLOCKS = "\0"  # the parser lets none through
-_WITHDRAWN = re.compile(
-    r"(?is)<!--.*?(?:-->|\Z)|~~(?=\S)[^\0]*?~~|<(del|s|strike)\b[^<>]*>.*?(?:</\1>|\Z)"
+# Comments, struck text and tags are wording, but they state nothing.
+_UNSTATED = re.compile(
+    r"(?is)<!--.*?(?:-->|\Z)|~~(?=\S)[^\0]*?~~|<(del|s|strike)>.*?(?:</\1>|\Z)"
+    r"|</?(?:a|p|br|code|kbd|span|div|details|summary|[uo]l|li|t[rdh])\b[^<>\0]*>"
 )
-_TAG = re.compile(r"(?i)</?(?:a|p|br|code|kbd|span|div|details|summary|[uo]l|li|t[rdh])\b[^<>]*>")
+_BLANKED = "\1"
 
 
 class Sentence(NamedTuple):
@@ -56,12 +58,12 @@ def read(document: str, *, is_quoted: bool = False) -> list[Sentence]:
     rendered = [_render(block, links) for block in blocks]
     # A comment may run on from one block to the next.
     masked = _BETWEEN_BLOCKS.join(mask for _, mask in rendered)
-    masked = _WITHDRAWN.sub(lambda withdrawn: re.sub(r"[^\0]", "\1", withdrawn[0]), masked)
+    masked = _UNSTATED.sub(lambda unstated: re.sub(r"[^\0]", _BLANKED, unstated[0]), masked)
     for block, (text, mask), marks in zip(
         blocks, rendered, masked.split(_BETWEEN_BLOCKS), strict=False
     ):
         if block.kind == "code":
-            found += _of_code(block, "\1" in marks, is_quoted)
+            found += _of_code(block, _BLANKED in marks, is_quoted)
         else:
             found += _of_prose(block, text, mask, marks)
     return found + list(_unused_links(links, body_line))
@@ -113,16 +115,14 @@ def _of_prose(block: Block, text: str, mask: str, marks: str) -> Iterator[Senten
     for end in (*ends, len(text)):
         piece = stated = text[start:end]
         found = words.of_text(piece, line, mask[start:end])
-        if "\1" in marks[start:end]:
-            stated = "".join(
-                c for c, mark in zip(piece, marks[start:end], strict=True) if mark != "\1"
-            )
+        if _BLANKED in marks[start:end]:
+            stated = "".join(" " if marks[at] == _BLANKED else text[at] for at in range(start, end))
         if whole:  # where it starts and ends is part of what it says
             found = [Word(f"<{block.kind}{block.info}>", line), *found, Word("<end>", line)]
         if block.number and piece.strip() == f"{number + 1}." and 0 < start < end < len(text):
             number += 1  # the marker of a list item that has run into the paragraph above it
         elif found:
-            shown, stated = f"{block.info} {piece}", _TAG.sub(" ", stated)
+            shown = f"{block.info} {piece}"
             yield Sentence(
                 " ".join(shown.split()), found, block.kind, " ".join(stated.split()), block
             )

@@ -100,6 +100,8 @@ def _of_yaml(text: str, first_line: int) -> Iterator[Entry]:
     start = end = 0
     open_nodes: list[list[bool]] = []  # for each: whether it is a mapping, and a key comes next
     for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        assert event.start_mark
+        assert event.end_mark
         begins, line = event.start_mark.index, event.start_mark.line + first_line
         for comment in re.finditer(r"#.*", text[end:begins]):
             found += of_text(comment[0], line - text.count("\n", end + comment.start(), begins))

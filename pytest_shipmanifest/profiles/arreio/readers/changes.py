@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.git import process
+from pytest_shipmanifest.git import process, worktree
 from pytest_shipmanifest.profiles.arreio.readers.taskfile import Row, Task, parse_rows, parse_task
 from pytest_shipmanifest.profiles.arreio.readers.work import (
     is_index,
@@ -29,17 +29,16 @@ class Changes:
 
 @lru_cache(maxsize=1)
 def changes_of(target: Target) -> Changes:
-    base = target.base
-    assert base, "the change gate is planned only with a base"
-    changes = Changes(unseen=_ignored_folders(target.root))
+    base = target.required_base
+    changes = Changes(unseen=_without_history(target))
     paths = [path for path in base.files(TASKS_FOLDER) if is_task_file(path) or is_index(path)]
     if not (paths or changes.unseen):
         raise NotRun("the merge base has no work folder")
     moves = {old: new for new, old in base.renames.items()}
     for path, data in base.read_many(paths).items():
-        if _is_unchanged(target.root / path, data):
-            continue
         try:
+            if _is_unchanged(target.root / path, data):
+                continue
             if is_index(path):
                 changes.rows += _rows(target, path, files.decode(data))
             else:
@@ -47,6 +46,8 @@ def changes_of(target: Target) -> Changes:
                 changes.tasks.append((before, _successor(target, before, moves.get(path))))
         except Unreadable as problem:
             changes.unseen.append(NotRun(f"at the merge base, {problem.cause}", path))
+        except NotRun as reason:
+            changes.unseen.append(reason)
     return changes
 
 
@@ -69,13 +70,18 @@ def _rows(target: Target, path: str, text: str) -> list[tuple[str, Row, Row | No
 
 def _is_unchanged(path: Path, data: bytes) -> bool:
     try:
-        return files.read_bytes(path) == data
+        return worktree.read_bytes(path) == data
     except Unreadable:
         return False
 
 
-def _ignored_folders(root: Path) -> list[NotRun]:
-    options = ("-z", "--others", "--ignored", "--exclude-standard")
-    ignored = process.names(process.git(root, "ls-files", *options, "--", TASKS_FOLDER))
+def _without_history(target: Target) -> list[NotRun]:
+    real = (target.root / TASKS_FOLDER).resolve()
+    if not real.is_dir():
+        return []
+    if not target.required_base.holds(real):
+        return [NotRun("a link leads out of the repo, so work here has no history", TASKS_FOLDER)]
+    listing = process.git(real, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+    ignored = (f"{TASKS_FOLDER}/{name}" for name in process.names(listing))
     folders = {path.rpartition("/")[0] for path in ignored if is_task_file(path) or is_index(path)}
     return [NotRun("git ignores work here, so it has no history", path) for path in sorted(folders)]

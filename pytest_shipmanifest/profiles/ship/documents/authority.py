@@ -24,9 +24,9 @@ def misplaced(target: Target) -> Findings:
 
 
 def _claims(document: loading.Document) -> Iterator[Finding]:
-    for previous, sentence in pairwise([None, *document.sentences]):
+    for previous, sentence in pairwise([*document.sentences[:1], *document.sentences]):
         text = sentence.stated
-        is_of_it = previous and _ENDS_WITH_THE_MANIFEST.search(previous.stated)
+        is_of_it = _ENDS_WITH_THE_MANIFEST.search(previous.stated)
         if " of " in text and (_CLAIM.search(text) or (is_of_it and _CLAIM_OF_IT.match(text))):
             message = "this calls the manifest the record of truth"
             fix = "say that the manifest is a cache, and the task's frontmatter the record"

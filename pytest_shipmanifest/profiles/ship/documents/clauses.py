@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pytest_shipmanifest.profiles.ship.documents.loading import Document
@@ -14,6 +14,8 @@ _PRIORITY_NAME = re.compile(
     r"beats?|and|or|tasks?|first|second|next|last|ranks|comes|should|could)\b)"
 )
 _PRIORITIES = {"must": "p0", "should": "p1", "could": "p2"}
+# The lines that a run prints name the rules' own terms, and state nothing.
+_SAMPLE_OUTPUT = re.compile(r"queue: picked .*? other eligible tasks?|\([^()]*, hashes ok\)")
 _SPELLINGS = {"\u2019": "'", "cannot": "can not", "n't": " not", "\u2011": "-", "\u2192": "->"}
 
 
@@ -29,9 +31,28 @@ class Clause(NamedTuple):
     def headings(self) -> tuple[str, ...]:
         return self.sentence.block.headings if self.sentence.block else ()
 
+    @property
+    def heading(self) -> str:
+        return plain(" ".join(self.headings[-1:]))
+
+    def goes_with(self, other: "Clause") -> bool:
+        """Whether the two share a block, or `other` is an item of the list that this leads in."""
+        leads_in = self.text.endswith(":") and self.text in other.leads
+        return leads_in or self.sentence.block is other.sentence.block
+
+
+@cache
+def pattern(words: str) -> re.Pattern[str]:
+    """It matches at the start of a word, or of a part of a name such as `task_sha256`."""
+    return re.compile(rf"(?<![^\W_])(?:{words})")
+
+
+def has(words: str, text: str) -> bool:
+    return bool(words and pattern(words).search(text))
+
 
 def plain(text: str) -> str:
-    text = text[:_LONGEST].casefold()
+    text = _SAMPLE_OUTPUT.sub("", text[:_LONGEST].casefold())
     for spelling, usual in _SPELLINGS.items():
         text = text.replace(spelling, usual)
     if "priorit" in text or ("should" in text and "could" in text):

@@ -105,4 +105,4 @@ def _opened_with(sentence: Sentence) -> set[str]:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w[\w-]*", text.casefold()))
+    return set(re.findall(r"\w[\w@-]*", text.casefold()))

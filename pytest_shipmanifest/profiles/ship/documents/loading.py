@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Finding, Findings, Target
-from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
 from pytest_shipmanifest.profiles.ship.documents import templates
@@ -47,11 +47,12 @@ _sentences_of = lru_cache(maxsize=16)(sentences.read)
 @lru_cache(maxsize=1)
 def paths(target: Target) -> dict[str, str]:
     """By role. A layout may have no contract."""
-    return paths_in(layout.choose(target.settings, partial(checkout.exists, target.root)).documents)
+    chosen = layout.choose(target.settings, lambda path: worktree.exists(target.root / path))
+    return paths_in(chosen.documents)
 
 
 def paths_in(documents: Documents) -> dict[str, str]:
-    listed = documents._asdict() | {POINTER: templates.POINTER}
+    listed = documents._asdict() | {POINTER: layout.POINTER}
     return {role: path for role, path in listed.items() if path}
 
 
@@ -61,7 +62,7 @@ def read(target: Target, role: str) -> Document:
     if role not in paths(target):
         raise NotRun(f"{layout.of(target).source} ships no {role} document")
     path = paths(target)[role]
-    document = Document(path, files.decode(checkout.read_bytes(target.root, path)))
+    document = Document(path, files.decode(worktree.read_bytes(target.root / path)))
     if role == POINTER and only_points_to(document, _if_readable(target, "wrapper")):
         raise files.Missing("it says nothing of its own")
     return document
@@ -116,6 +117,6 @@ def _if_readable(target: Target, role: str) -> Document | None:
 
 def _places(target: Target, role: str) -> list[str]:
     """A layout is chosen by its workflow document, so without one all of them were tried."""
-    if target.settings.documents or checkout.exists(target.root, paths(target)["workflow"]):
+    if target.settings.documents or worktree.exists(target.root / paths(target)["workflow"]):
         return [paths(target)[role]]
     return list(filter(None, (getattr(each, role) for each in LAYOUTS.values())))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import Unreadable
-from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.git.history import Revision
 from pytest_shipmanifest.profiles.ship.documents.wording import NO_WORDING, Wording, digest_of
 from pytest_shipmanifest.readers import files
@@ -45,7 +45,7 @@ class Lock(NamedTuple):
 def read(root: Path) -> Lock | None:
     """None if the repo has none. Raises `Unreadable`."""
     try:
-        return _parse(checkout.read_bytes(root, LOCK_FILE))
+        return _parse(worktree.read_bytes(root / LOCK_FILE))
     except files.Missing:
         return None
 

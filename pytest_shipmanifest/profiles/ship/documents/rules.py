@@ -1,217 +1,162 @@
-"""Every rule that a document must state in prose, and the words that it is known by.
-
-The patterns are wide on purpose: they only have to find a rule, and confirming decides the rest.
-Each matches at the start of a word, in lower-case text.
-"""
+"""Every rule that a document must state in prose, and the words that it is found by."""
 
 import re
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import SetupError, unknown
 from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.profiles.ship.documents import vocabulary as v
 
 SECTION_CHECK = "ac3/workflow-has-resume-semantics"
 SECTION_TITLE = "Resume semantics"
 
 
 class Rule(NamedTuple):
+    """From `action` to `trace`, the fields are patterns, as in `vocabulary`."""
+
     check_id: str
     name: str
     model: str  # a sentence that states it
-    action: str  # what the rule says to do; a sentence with this may state it
-    close: tuple[str, ...] = ()  # each is in that sentence, its block, its lead-in or its heading
-    nearby: tuple[str, ...] = ()  # each is there, or a few sentences away
+    action: str  # what the rule says to do; a clause with this may state it
+    acted_on: str = ""  # in that clause, its lead-in or its heading
+    close: tuple[str, ...] = ()  # each is there, or in the same paragraph, item or row
+    nearby: tuple[str, ...] = ()  # each is there, or at most `reach` clauses away
     typical: tuple[str, ...] = ()  # these tell the rule from other talk of its subject
     opposite: str = ""  # in place of the action, it reverses the rule
     contradiction: str = ""  # beside the action, it reverses the rule
-    rival: str = ""  # marks a sentence as another rule's, unless it has the first of `close`
-    trace: str = ""  # with this in any sentence, the rule may be there in words that we lack
+    rival: str = ""  # marks a clause as another rule's, unless it has the first of `close`
+    trace: tuple[str, ...] = ()  # with all of these, a clause may state it in unknown words
+    reach: int = 2
     role: str = "workflow"
-    reach: int = 2  # how many sentences away is nearby
-    forbids: bool = False  # it says not to do the action
+    forbids: bool = False  # whether it says not to rely on what `action` names
 
-
-_MANIFEST = (
-    r"manifest|ship\.json|(?:run|ship)[ -]state|(?:state|progress|checkpoint|run) (?:file|record)"
-)
-_IT = rf"{_MANIFEST}|it\b|the (?:file|json|record|state|cache)"
-_EVERY = r"every|each|all\b|any\b"
-_STEP = r"steps?\b|stages?\b"
-_ARTEFACT = r"art[ei]fact|output|file|evidence|deliverable|report|product|result|proof|work\b"
-_HASH = r"(?:re)?hash|digest|checksum|sha\b|sha-?256|\w+_sha256|fingerprint"
-_DIFFERS = (
-    r"differ|mismatch|chang|!=|\u2260|disagree|diverg|discrepan|drift|alter|modif|wrong|missing|"
-    r"corrupt|tamper|fail|other|another|not\b|no longer|unequal|skew|gone|bad\b|older|newer"
-)
-_LATER = (
-    r"later|subsequent|follow|after|onward|downstream|thereafter|succe|from (?:there|th\w+)|"
-    r"remain|rest\b|higher|beyond|forward|everything|cascad|to the end|below|behind|tail|"
-    r"(?:to|through|\.\.) ?\d+"
-)
-_RESUMING = (
-    r"resum|restart|reent|pick\w* (?:\w+ ){0,3}up|session|(?:com|came)\w* back|return|interrupt|"
-    r"continu|land|carr|crash|recover|wak|reopen|parked"
-)
-_APPROVAL = (
-    r"approv|answer|consent|sign|verdict|authori[sz]|permi|accept|yes\b|go-ahead|grant|decision"
-)
-_DONE = (
-    r"done\b|complet|finish|shipped|ships\b|final[ _]acceptance|accepted|succe|"
-    r"(?:second|last|final) gate|gate 2"
-)
-_ROUTE_BACK = (
-    r"route[d_ -]*back\b|(?:rout|sen[dt]|go|went|bounc|kick|com|hand|push|mov)\w* (?:\w+ ){0,3}back\b|"
-    r"(?:back|return\w*) (?:\w+ ){0,2}to ready_to_implement|rework|reject|returned|bounce"
-)
-_DELETE = (
-    r"delet|remov|rm\b|unlink|discard|eras|drop|clean|purg|thr[oe]w\w* (?:\w+ ){0,2}(?:away|out)|"
-    r"wipe|destroy|rid of|dispos|goes\b|gone|disappear|clear|tear|toss|bin\b|scrap|retire|expung"
-)
-_KEEP = r"keep|kept|retain|retention|preserv|surviv|stay|remain|leave|left|hold|persist|lives on"
 
 RULES = (
     Rule(
         "ac2/workflow-writes-after-every-step",
         "the rule on when to write",
         "The manifest MUST be written after every completed, failed or skipped step.",
-        action=r"(?:re)?writ|sav|persist|updat|record|flush|stor|refresh|checkpoint|commit|log\b|"
-        r"note|up to date|enter|append",
-        close=(
-            r"(?:after|following|end of|whenever|(?:each|every|any) time|when|once|as soon as|upon|"
-            rf"per|between)\b(?:\W+\w+){{0,8}}?\W+(?:{_STEP})|(?:each|every|no|a|any) (?:\S+ ){{0,5}}"
-            rf"(?:{_STEP}).*(?:skip|outcome|ends|finish|result|next|boundary)|skip.*(?:{_STEP})",
-        ),
-        nearby=(_MANIFEST, rf"{_EVERY}|whenever|skip|always|per\b"),
-        typical=(_MANIFEST, _EVERY, "fail", "skip", "after|when"),
-        trace=rf"(?=.*(?:{_MANIFEST}))(?=.*(?:{_STEP}))(?=.*fail)(?=.*skip)(?=.*(?:after|when))",
+        action=v.WRITE,
+        close=(v.AFTER_EACH_STEP,),
+        nearby=(v.MANIFEST, rf"{v.EVERY}|whenever|skip|always|per\b"),
+        typical=(v.MANIFEST, v.EVERY, "fail", "skip", "after|when"),
+        trace=(v.MANIFEST, v.STEP, "fail", "skip", "after|when|whether"),
     ),
     Rule(
         "ac2/workflow-writes-atomically",
         "the rule on atomic writes",
         "Each write MUST go to a temporary file, which is then renamed over the manifest.",
-        action=r"te?mp\b|tempo?r|tempfile|mkstemp|scratch|staging|sibling|side file|nonce",
-        nearby=(r"renam|mv\b|mov(?:e|ing)|swap|replac|atomic",),
-        typical=("renam", r"writ|sav", _MANIFEST, "atomic|nonce"),
-        trace=r"(?=.*atomic)(?=.*renam)",
+        action=v.TEMPORARY,
+        nearby=(v.RENAME,),
+        typical=("renam", "writ|sav", v.MANIFEST, "atomic|nonce"),
+        contradiction=r"writes are not atomic(?!.*(so|must)\b)",
+        trace=("renam", f"atomic|(over|onto|into) (place|the ({v.MANIFEST}))"),
     ),
     Rule(
         "ac3/workflow-rehashes-artefacts",
         "the rule on hashing artefacts again",
         "On resume, every recorded artefact MUST be hashed again.",
-        action=r"re(?:hash|verif|check|comput|calculat|validat|deriv|read|digest)|verif|check|"
-        r"compar|validat|confirm|calculat|comput|sha256sum|hash(?:ed|ing)\b|fresh|again|anew|"
-        r"(?:hash|digest|fingerprint)(?:es|s)? (?:every|each|all|the|it|them)\b",
-        close=(
-            _HASH,
-            r"art[ei]fact|output|evidence|deliverable|(?:every|each|all|recorded|listed|the) (?:\w+ ){0,2}(?:file|report|hash|digest|checksum)",
-        ),
-        typical=(_EVERY, "art[ei]fact", "re(?:hash|comput|calc|verif)|again", "recorded|disk"),
-        rival=r"task_sha256|task (?:spec|file)",
+        action=v.VERIFY,
+        close=(v.ARTEFACTS, v.HASH),
+        typical=(v.EVERY, "art[ei]fact", "re(hash|comput|calc|verif)|again", "recorded|disk"),
+        rival=v.TASK_FILE,
     ),
     Rule(
         "ac3/workflow-states-the-staleness-rule",
         "the staleness rule",
         "A hash mismatch makes that step and all later steps stale.",
-        action=r"stale|invalid|redo|rerun|(?:run|done|executed?|do\w*) (?:\w+ )?(?:again|over)|repeat|"
-        r"void|reexecut|out of date|outdated|discard|reset|suspect|untrust|dirty|taint|rewind|"
-        r"(?:restart|resume|go back|start again|roll back)\w* (?:\w+ ){0,2}(?:from|at|to) (?:th|it)|thrown? (?:away|out)",
-        close=(_LATER,),
-        nearby=(rf"{_HASH}|art[ei]fact|mismatch", _DIFFERS, _STEP),
-        typical=("stale", _LATER, _STEP, rf"{_HASH}|mismatch", "th(?:at|is) step|its step"),
-        contradiction=r"only (?:that|this|the|its) (?:\w+ )?step(?: \w+)? (?:is |as |becomes )?stale|"
-        r"(?:later|subsequent|following) steps (?:remain|stay|are still) (?:valid|done)",
-        rival=r"task_sha256|task (?:spec|file)|route[d_ -]*back",
+        action=v.INVALIDATE,
+        close=(v.LATER,),
+        nearby=(f"{v.HASH}|art[ei]fact|mismatch", v.DIFFERS, v.STEP),
+        typical=("stale", v.LATER, v.STEP, f"{v.HASH}|mismatch", "(that|this|its) step"),
+        contradiction=r"(?<!not )only (that|this|the|its) step( \w+)? (is |as |becomes )?stale|"
+        r"(later|subsequent|following) steps (remain|stay|are still) (valid|done)",
+        rival=f"{v.TASK_FILE}|route[d_ -]*back",
     ),
     Rule(
         "ac4/workflow-states-the-version-rule",
         "the version rule",
         "If the manifest's `workflow_version` differs from the workflow's, the run MUST stop with "
         "`needs_human`.",
-        action=r"stop|halt|paus|abort|escalat|refus|suspend|park|needs_human|human|operator|person|"
-        r"maintainer|someone|somebody|owner|user",
-        close=(r"(?:workflow_)?version",),
-        nearby=(rf"{_DIFFERS}|same|equal|match|identical",),
-        typical=("needs_human", "workflow_version", _DIFFERS, "stop|halt"),
-        opposite=r"carry on|continue|proceed|ignore|resume anyway|go on",
+        action=f"{v.STOP}|needs_human|{v.PERSON}",
+        close=("version",),
+        nearby=(v.DIFFERS,),
+        typical=("needs_human", "workflow_version", "differ|mismatch", "stop|halt"),
+        contradiction=r"(differs?|mismatch)\W+(carry on|continue|proceed|ignore)\b(?! only)",
     ),
     Rule(
         "ac5/workflow-gives-the-queue-order",
         "the queue order",
-        "Tasks at `ready_to_implement` whose `depends_on` are all done MUST be ordered by priority, "
-        "then by `created` ascending, then by id ascending.",
-        action=r"priorit|urgen|importan|moscow|p0\b",
-        nearby=(r"creat|old|age\b|earl|date|longest", r"ids?\b|identifier|task_id"),
-        typical=(r"creat|oldest", r"ids?\b", "order|sort|rank", "then"),
-        contradiction=r"(?:created|creation|\bid)(?: date| time)?\W+(?:descending|desc\b|newest|latest)|"
-        r"(?<!to )(?<!not )(?:newest|youngest|most recent(?:ly)?) (?:created|first|task)|"
-        r"(?<!to )(?:highest|largest) id|p2\W+(?:\w+ ){0,2}p1\W+(?:\w+ ){0,2}p0(?! *[a-z]* *highest)|lowest priority first",
+        "Tasks at `ready_to_implement` whose `depends_on` are all done MUST be ordered by "
+        "priority, then by `created` ascending, then by id ascending.",
+        action=v.PRIORITY,
+        nearby=(v.CREATED, v.TASK_ID),
+        typical=("creat|oldest", v.TASK_ID, "order|sort|rank", "then"),
+        contradiction=r"(created|creation|id)( date| time)?[ (|:]+(descending|desc\b|newest)|"
+        r"(?<!to )(?<!not )(?<!never )((newest|youngest) (created|first)|(highest|largest) id)|"
+        r"\(p2\W+(\w+ )?p1\W+(\w+ )?p0\)|lowest priority first",
         reach=7,
     ),
     Rule(
         "ac7/workflow-deletes-on-done",
         "the rule for a task that is done",
         "When the task reaches `done`, the manifest MUST be deleted.",
-        action=_DELETE,
-        close=(_DONE, _IT),
-        nearby=(_MANIFEST,),
-        typical=(_MANIFEST, r"done\b", "delet|remov"),
-        opposite=_KEEP,
-        rival=_ROUTE_BACK,
+        action=v.DELETE,
+        acted_on=v.THE_MANIFEST,
+        close=(v.DONE,),
+        nearby=(v.MANIFEST,),
+        typical=(v.MANIFEST, r"done\b", "delet|remov"),
+        opposite=v.KEEP,
+        rival=v.ROUTE_BACK,
         reach=4,
     ),
     Rule(
         "ac7/workflow-keeps-on-route-back",
         "the rule for a route-back",
         "On a route-back the manifest MUST be kept, with `routed_back_count` raised by one.",
-        action=rf"{_KEEP}|(?:not|never) (?:be )?(?:{_DELETE})",
-        close=(_ROUTE_BACK, _IT),
-        nearby=(rf"{_MANIFEST}|routed_back_count",),
-        typical=(_MANIFEST, "routed_back_count", _ROUTE_BACK),
-        opposite=r"delet|remov|discard|eras|purg|wipe|thr[oe]w",
-        rival=_DONE,
-        trace=rf"(?=.*(?:{_ROUTE_BACK}))(?=.*routed_back_count)(?=.*(?:incre|rais|bump|add|\+|up\b))",
+        action=f"{v.KEEP}|(not|never) (be )?({v.DELETE})",
+        acted_on=v.THE_MANIFEST,
+        close=(v.ROUTE_BACK,),
+        nearby=(f"{v.MANIFEST}|routed_back_count",),
+        typical=(v.MANIFEST, "routed_back_count", v.ROUTE_BACK),
+        opposite="delet|remov|discard|eras|purg|wipe|thr[oe]w",
+        rival=v.DONE,
+        trace=(v.ROUTE_BACK, "routed_back_count", r"incre|rais|bump|add|\+|up\b"),
         reach=4,
     ),
     Rule(
         "ac8/workflow-asks-again-at-gates",
         "the rule that gates ask again",
         "Resuming at a gate step MUST ask the human for approval again.",
-        action=r"(?:re)?(?:ask|request(?!ed_at)|prompt|seek|sought|obtain|solicit|confirm|issue|pose)|reapprov|"
-        r"(?:approve|sign off|say yes|decide)\w* again|(?:fresh|new) (?:\w+ )?(?:approval|yes|sign|decision|verdict)|put the question",
-        close=(
-            r"again|anew|afresh|fresh|new\b|once more|second time|repeat|renew|from scratch|"
-            r"re(?:ask|request|prompt|confirm|approv|obtain|issue|solicit|seek|pose)|(?:every|each) (?:time|resum)|always|even if|regardless",
-            r"gate|hitl|approv|checkpoint|sign-?off|acceptance",
-        ),
-        nearby=(_RESUMING,),
-        typical=("gate", _RESUMING, _APPROVAL, "again|anew|fresh|re(?:ask|request)"),
+        action=v.ASK,
+        close=(v.AGAIN, v.GATE),
+        nearby=(v.RESUMING,),
+        typical=("gate", v.RESUMING, v.APPROVAL, "again|anew|a?fresh|re(ask|request)"),
     ),
     Rule(
         "ac8/workflow-takes-no-request-for-approval",
         "the rule that a request is no approval",
         "A recorded `hitl.requested_at` MUST NOT be treated as approval.",
-        action=r"(?:hitl\.)?requested_at|(?:request|hitl) time|(?:recorded|earlier|pending|stored) request",
-        nearby=(rf"{_APPROVAL}|agree|said|ok\b|green",),
-        typical=("(?:hitl\\.)?requested_at", _APPROVAL),
-        reach=1,
+        action=v.REQUEST,
+        nearby=(v.APPROVAL,),
+        typical=("requested_at", v.APPROVAL, "not|never"),
         forbids=True,
     ),
     Rule(
         "ac3/discipline-points-to-resume-semantics",
         "a pointer to the workflow's resume rules",
         f'To resume a run, follow the "{SECTION_TITLE}" section of the workflow document.',
-        action=r"resum\w+[ -](?:semantics|section|rules|procedure)|section on resum",
-        contradiction=r"(?<!not )(?<!never )(?:ignore|disregard|(?:not|never) (?:follow|read|use)) (?:the )?\W?resume semantics",
+        action=r"resum\w+[ -](semantics|section|rules|procedure)|section on resum",
+        contradiction=r"(?<!not )(?<!never )(ignore|disregard) (the )?\W?resume semantics",
         role="discipline",
     ),
     Rule(
         "ac3/wrapper-looks-for-the-manifest-first",
         "the instruction to look for a manifest",
         "Before step 1, look for the task's manifest.",
-        action=r"look|check|search|read|load|see\b|find|inspect|open|consult|test|locat|prob|"
-        r"determin|verif|scan|peek|examin|detect|resum|exist|ls\b|cat\b",
-        close=(rf"{_MANIFEST}|workflow/",),
-        typical=(_MANIFEST, r"before|prior|first|ahead", "step (?:1|one)", "look|check"),
+        action=v.LOOK,
+        close=(f"{v.MANIFEST}|workflow/",),
+        typical=(v.MANIFEST, "before|prior|first|ahead", "step (1|one)", "look|check"),
         opposite="ignore|disregard",
         role="wrapper",
     ),

@@ -1,10 +1,10 @@
 """Fingerprints of a document's wording, and the changes that they show."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from pytest_shipmanifest.readers.sentences import Sentence
@@ -14,8 +14,12 @@ _CHECK_LENGTH = 5
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
+def digest_of(words: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(words).encode(errors="replace")).hexdigest()[:32]
+
+
 class Wording(NamedTuple):
-    """`digest` decides whether two wordings are the same. `sentences` only say where they differ."""
+    """`digest` decides whether two wordings are the same. `sentences` say where they differ."""
 
     digest: str
     sentences: Sequence[str]  # each one's fingerprint: a short digest, then a letter a word
@@ -26,7 +30,7 @@ class Wording(NamedTuple):
         return cls(whole, [_fingerprint(sentence) for sentence in sentences])
 
 
-NO_WORDING = Wording.of(())
+NO_WORDING = Wording(digest_of(()), ())
 
 
 class Change(NamedTuple):
@@ -37,10 +41,6 @@ class Change(NamedTuple):
     @property
     def sides(self) -> tuple[tuple[str, str], ...]:
         return ("before", self.before or "(nothing)"), ("after", self.after or "(nothing)")
-
-
-def digest_of(words: Iterable[str]) -> str:
-    return hashlib.sha256("\0".join(words).encode(errors="replace")).hexdigest()[:32]
 
 
 def changes(old: Wording, new: Sequence[Sentence], known: Iterable[Sentence] = ()) -> list[Change]:
@@ -83,7 +83,7 @@ def _first_changed_line(old_letters: str, added: Sequence[Sentence]) -> int | No
     words = _proper_words(added)
     if not words or _letters(words) == old_letters:
         return None
-    agreed = len(os.path.commonprefix([old_letters, _letters(words)]))
+    agreed = len(list(takewhile(bool, map(str.__eq__, old_letters, _letters(words)))))
     return words[min(agreed, len(words) - 1)].line
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pytest_shipmanifest.errors import Unreadable, place
 from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
-from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.profiles.ship.checks.change_gate import in_flight
 from pytest_shipmanifest.profiles.ship.documents import (
@@ -41,7 +41,7 @@ def unversioned_wording(target: Target) -> Findings:
     for role in compared.before:
         if not is_excused and (old_file := earlier.left_behind(target, role)):
             message = f"the {role} document is now {paths[role]}, but agents may still read this"
-            path = checkout.real_path(target.root, str(old_file))
+            path = worktree.real_path(target.root, old_file)
             yield Finding(message, path, fix=f"delete it; or {_cure(target)}")
 
 
@@ -145,7 +145,7 @@ def _edits_left_behind(target: Target, role: str) -> Iterator[Finding]:
         return
     before, path = (
         earlier.comparison(target).before[role],
-        checkout.real_path(target.root, str(old_file)),
+        worktree.real_path(target.root, old_file),
     )
     try:
         now = loading.Document(path, files.read_text(old_file)).sentences
