@@ -32,11 +32,8 @@ def tracked(root: Path, pattern: str) -> list[str]:
     top = repo_around(root / folder)
     if top is None:
         return []  # a link leads out of every repo
-    real = _from(top, root / folder)
-    inside = "" if real == "." else f"{real}/"
-    rest = pattern.removeprefix(folder).lstrip("/")
-    escaped = _WILDCARD.sub(r"[\g<0>]", inside)
-    found = names(git(top, "ls-files", "-z", "--", f":(glob){escaped}{rest}"))
+    inside, rest = _prefix(top, root / folder), pattern.removeprefix(folder).lstrip("/")
+    found = names(git(top, "ls-files", "-z", "--", f":(glob){_escaped(inside)}{rest}"))
     return [Path(folder, name.removeprefix(inside)).as_posix() for name in found]
 
 
@@ -53,14 +50,23 @@ def require_checked_out(folder: Path) -> None:
             raise NotRun(f"the submodule {name} is not checked out; {advice}", required=True)
 
 
+def left_out_files(folder: Path, file_name: str) -> set[Path]:
+    """The files of this name, under a real folder, that a sparse checkout keeps off the disk."""
+    top = repo_around(folder)
+    if top is None:
+        return set()
+    pattern = f":(glob){_escaped(_prefix(top, folder))}**/{_escaped(file_name)}"
+    listed = names(git(top, "ls-files", "-z", "-t", "--", pattern))
+    return {top / entry[2:] for entry in listed if entry.startswith("S ")}
+
+
 def left_out(path: Path) -> bytes | None:
     """The content of a tracked file that a sparse checkout keeps off the disk; else None."""
-    top = repo_around(path.parent)
-    if top is None or os.path.lexists(path):
+    real = Path(os.path.realpath(path))
+    top = repo_around(real.parent)
+    if top is None or real.exists() or real not in left_out_files(real.parent, real.name):
         return None
-    name = _from(top, path)
-    if git(top, "--literal-pathspecs", "ls-files", "-z", "-t", "--", name)[:1] != b"S":
-        return None
+    name = _from(top, real)
     try:
         # A partial clone would fetch the file, and so change the repo.
         return git(top, "-c", "protocol.allow=never", "cat-file", "blob", f":0:{name}")
@@ -69,6 +75,15 @@ def left_out(path: Path) -> bytes | None:
         raise NotRun(
             f"{why}; add its folder with `git sparse-checkout add`", required=True
         ) from None
+
+
+def _escaped(name: str) -> str:
+    return _WILDCARD.sub(r"[\g<0>]", name)
+
+
+def _prefix(top: Path, folder: Path) -> str:
+    """How the paths of a folder's files begin."""
+    return f"{_from(top, folder)}/".removeprefix("./")
 
 
 def _from(top: Path, path: Path) -> str:

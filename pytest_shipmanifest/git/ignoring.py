@@ -20,44 +20,55 @@ def ignored(folder: Path, paths: Iterable[str]) -> set[str]:
     submodule is judged where it ends. Nothing that is one person's own counts: no global ignore
     file, and no `.git/info/exclude`. So git is asked in a blank repo, with copies of the rules.
     """
-    folder = Path(os.path.realpath(folder))
     with tempfile.TemporaryDirectory(prefix="shipmanifest-git-") as blank:
-        _init(Path(blank, ".git"))
-        tops: list[Path] = []  # the rules of each are copied into a folder named by its position
-        copies: dict[Path, Path] = {}
-        questions: dict[str, str] = {}
-        for path in paths:
-            real = Path(os.path.realpath((folder / path).parent), Path(path).name)
-            top = _top_of_rules(real, folder)
-            tops += [top] * (top not in tops)
-            inner, prefix = real.relative_to(top), str(tops.index(top))
-            questions[path] = f"{prefix}/{inner.as_posix()}"
-            copies |= {Path(blank, prefix, up, _RULES): top / up / _RULES for up in inner.parents}
-        for copy, original in copies.items():
-            if rules := _rules(original):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(rules)
+        copies = _RuleCopies(Path(os.path.realpath(folder)), Path(blank))
+        questions = {path: copies.question(path) for path in paths}
         ask = ("check-ignore", "--no-index", "-z", "--stdin")
         stdin = b"".join(os.fsencode(question) + b"\0" for question in questions.values())
         hidden = set(names(git(blank, *ask, sealed=True, stdin=stdin, accept=(0, 1))))
     return {path for path, question in questions.items() if question in hidden}
 
 
-def _init(git_dir: Path) -> None:
-    """The least that git takes for a repo. Running `git init` would double the time."""
-    (git_dir / "objects").mkdir(parents=True)
-    (git_dir / "refs").mkdir()
-    (git_dir / "HEAD").write_bytes(b"ref: refs/heads/main\n")
+class _RuleCopies:
+    """A blank repo with a numbered folder for each tree of ignore files that is asked about."""
 
+    def __init__(self, folder: Path, blank: Path) -> None:
+        self._folder = folder
+        self._blank = blank
+        self._copy_of: dict[Path, str] = {}
+        self._left_out: set[Path] = set()
+        # The least that git takes for a repo. Running `git init` would double the time.
+        (blank / ".git/objects").mkdir(parents=True)
+        (blank / ".git/refs").mkdir()
+        (blank / ".git/HEAD").write_bytes(b"ref: refs/heads/main\n")
 
-def _top_of_rules(path: Path, folder: Path) -> Path:
-    """The outermost folder whose rules count for `path`. No repo's reach into its submodules."""
-    tops = (up for up in path.parents if up == folder or checkout.is_repo(up))
-    return next(tops, path.parent)
+    def question(self, path: str) -> str:
+        """The path in the blank repo that stands for `path`, with every rule above it in place."""
+        parent, name = os.path.split(os.path.join(self._folder, path))
+        real = Path(os.path.realpath(parent))
+        return f"{self._copy(real)}/{name}"
 
+    def _copy(self, real: Path) -> str:
+        if real not in self._copy_of:
+            if self._is_top(real):
+                self._left_out |= checkout.left_out_files(real, _RULES)
+                self._copy_of[real] = str(len(self._copy_of))
+            else:
+                self._copy_of[real] = f"{self._copy(real.parent)}/{real.name}"
+            if rules := self._read(real / _RULES):
+                copy = self._blank / self._copy_of[real] / _RULES
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(rules)
+        return self._copy_of[real]
 
-def _rules(path: Path) -> bytes | None:
-    """As git reads them: never through a link, and from the index if they are not checked out."""
-    if path.is_file() and not path.is_symlink():
-        return path.read_bytes()
-    return checkout.left_out(path)
+    def _is_top(self, real: Path) -> bool:
+        """No rule from above reaches into a submodule, or along a link out of every repo."""
+        if real == self._folder or checkout.is_repo(real):
+            return True
+        return not (real.is_relative_to(self._folder) or checkout.repo_around(real))
+
+    def _read(self, path: Path) -> bytes | None:
+        """As git does: never through a link, and from the index if it is not checked out."""
+        if path.is_file() and not path.is_symlink():
+            return path.read_bytes()
+        return checkout.left_out(path) if path in self._left_out else None

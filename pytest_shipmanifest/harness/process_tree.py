@@ -84,8 +84,8 @@ def _find_program(name: str, folder: StrPath, environment: Mapping[str, str]) ->
 def _windows_line(command: list[str]) -> str:
     if not command[0].lower().endswith((".cmd", ".bat")):
         return subprocess.list2cmdline(command)
-    if any("\n" in word for word in command):
-        raise OSError(f"{command[0]} is a batch file, whose arguments cannot hold a line break")
+    if set("%\r\n") & set("".join(command[1:])):
+        raise OSError(f"{command[0]} is a batch file, which would garble a line break or a `%`")
     shell = os.environ.get("COMSPEC", "cmd.exe")
     return f'"{shell}" /d /s /c "{shell_line(command)}"'
 

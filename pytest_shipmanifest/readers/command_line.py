@@ -30,6 +30,7 @@ def shell_line(command: Iterable[str]) -> str:
 def _quote_for_cmd(word: str) -> str:
     if _PLAIN_ON_WINDOWS.fullmatch(word):
         return word
-    # cmd.exe expands %NAME% even between quotes, and a backslash before a quote would escape it.
+    # cmd.exe expands %NAME% even between quotes, but finds no variable named "NAME" with quotes.
+    # A backslash before a quote would escape it, unless it is doubled.
     parts = (re.sub(r'(\\+)(?="|\Z)', r"\1\1", part) for part in word.split("%"))
-    return "^%".join('"' + part.replace('"', '""') + '"' for part in parts)
+    return "%".join('"' + part.replace('"', '""') + '"' for part in parts)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -33,6 +34,15 @@ PROGRAM = """
         sys.stdout.flush()
 """
 HEALTHY = {"manifest": None}
+POSIX_ONLY = pytest.mark.skipif(os.name != "posix", reason="it needs signals and `ps`")
+
+
+def python(code):
+    return "command:" + shlex.join([Path(sys.executable).as_posix(), "-S", "-c", code])
+
+
+def printing(line):
+    return python(f"import os; os.write(1, bytes.fromhex('{line.encode().hex()}0a'))")
 
 
 @pytest.fixture
@@ -69,8 +79,11 @@ def wait_until(condition):
     ("code", "message"),
     [
         ("sys.exit(3)", "exited with status 3"),
-        ("os.kill(os.getpid(), 9)", "killed by signal 9"),
-        ("subprocess.Popen(['sleep', '60']); os._exit(1)", "exited with status 1"),
+        pytest.param("os.kill(os.getpid(), 9)", "killed by signal 9", marks=POSIX_ONLY),
+        (
+            "subprocess.Popen([sys.executable, '-Sc', 'import time; time.sleep(60)']); os._exit(1)",
+            "exited with status 1",
+        ),
         ("while True: sys.stdout.write('x' * 9999)", "more than 1 MiB"),
         ("while True: print('y')", "not a JSON object"),
         ("print('[]')", "not a JSON object"),
@@ -132,15 +145,12 @@ def test_one_hang_does_not_hurry_the_other_ops(start):
     ("spec", "message"),
     [
         ("command:no-such-program", "cannot run no-such-program"),
-        ("command:sh -c 'echo why >&2; exit 7'", "status 7 without answering: why"),
-        ("command:echo hello", "not a JSON object"),
-        ("""command:echo '{"protocol": 2, "name": "x", "ops": []}'""", "protocol: must be 1"),
-        ("""command:echo '{"refused": "no"}'""", "answered `hello` with"),
-        (
-            """command:echo '{"protocol": 1, "name": "x", "ops": ["Select"]}'""",
-            "nearest is 'select'",
-        ),
-        ("command:sh -c 'printf \"Error: why\\n1\\n2\\n3\" >&2'", "answering: Error: why$"),
+        (python("import os; os.write(2, b'why'); os._exit(7)"), "status 7 without answering: why"),
+        (printing("hello"), "not a JSON object"),
+        (printing('{"protocol": 2, "name": "x", "ops": []}'), "protocol: must be 1"),
+        (printing('{"refused": "no"}'), "answered `hello` with"),
+        (printing('{"protocol": 1, "name": "x", "ops": ["Select"]}'), "nearest is 'select'"),
+        (python(r"import sys; sys.exit('Error: why\n1\n2\n3')"), "answering: Error: why$"),
         ("python:missing.py:Helpers", "there is no Python file"),
         ("python:json:Helpers", "no attribute 'Helpers'"),
         ("python:json:JSONDecoder", "no method named after an op"),
@@ -153,11 +163,11 @@ def test_not_starting_is_one_clear_error(start, spec, message):
 
 def test_silence_at_the_start_is_an_error(start):
     with pytest.raises(NotStarted, match="no answer"):
-        start("command:sleep 60", startup_timeout=0.2)
+        start(python("import time; time.sleep(60)"), startup_timeout=0.2)
 
 
 def test_a_run_ends_on_one_that_does_not_start_and_offers_a_way_on(installed):
-    ran = run_suite(installed, "--ship-impl=command:false", "--ship-update-baseline")
+    ran = run_suite(installed, f"--ship-impl={python('1 / 0')}", "--ship-update-baseline")
     assert (ran.status, ran.err.count("does not start")) == (4, 1)
     assert "--ship-impl=none" in ran.err
     assert not (installed / "shipmanifest-baseline.txt").exists()
@@ -208,6 +218,7 @@ def test_a_crash_is_no_refusal_and_costs_only_its_cases(installed):
     assert (ran.status, ran.report["verdict"]) == (1, "nonconformant")
 
 
+@POSIX_ONLY
 def test_no_child_outlives_a_run_that_is_killed(installed):
     helpers = """
         import os, pathlib, subprocess, time

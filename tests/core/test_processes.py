@@ -108,9 +108,13 @@ def test_a_script_is_found_on_the_path_or_from_the_folder_and_gets_its_words(run
     write(tmp_path, shims)
     (tmp_path / "my bin/shim").chmod(0o755)
     environment = os.environ | {"PATH": str(tmp_path / "my bin")}
+    given = [word for word in AWKWARD_WORDS if not (WINDOWS and "%" in word)]
     for name in ("shim", "my bin/shim"):
-        status, output = run([name, *AWKWARD_WORDS], environment=environment)
-        assert (status, output.decode().strip()) == (0, ascii(AWKWARD_WORDS))
+        status, output = run([name, *given], environment=environment)
+        assert (status, output.decode().strip()) == (0, ascii(given))
+    for garbled in ("%PATH%", "two\nlines") if WINDOWS else ():
+        with pytest.raises(OSError, match="batch file"):
+            run(["shim", garbled], environment=environment)
 
 
 def test_a_printed_line_gives_the_shell_the_same_words():

@@ -7,7 +7,7 @@ import pytest
 from pytest_shipmanifest import FakeRepo, ManifestFactory, settings
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git import checkout, ignoring
 from pytest_shipmanifest.git.process import GitFailed, GitMissing
 from pytest_shipmanifest.profiles.ship.checks import ignore_file, installer
 from tests.support import commit_all, findings, git, judge, write
@@ -175,6 +175,14 @@ def test_a_sparse_checkout_is_judged_by_what_git_holds(repo, is_healthy):
     git(repo.root, "sparse-checkout", "set", "--no-cone", "/*", "!/docs/tasks/")
     assert not (repo.root / IGNORE).exists()
     assert len(ignore_results(repo.root)) == (0 if is_healthy else 3)
+
+
+def test_many_folders_cost_no_more_git_calls_than_one(repo, monkeypatch):
+    commit_all(repo.root)
+    calls = []
+    monkeypatch.setattr(checkout, "git", lambda *words: calls.append(words) or b"")
+    paths = {f"docs/tasks/.workflow/{number}/a.ship.json" for number in range(9)}
+    assert (ignoring.ignored(repo.root, paths), len(calls)) == (paths, 1)
 
 
 def test_a_deleted_ignore_file_is_not_taken_for_a_sparse_one(repo):

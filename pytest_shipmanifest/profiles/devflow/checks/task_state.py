@@ -1,6 +1,8 @@
 """What a V5 task state must show: fields that suit its status, and a history that leads there."""
 
+import json
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,6 +17,8 @@ from pytest_shipmanifest.readers import schema
 from pytest_shipmanifest.readers.schema import Fault, FieldPath
 
 State = dict[str, Any]
+
+_MOVE = ("from", "to", "sequence")
 
 
 class Transition(NamedTuple):
@@ -71,7 +75,7 @@ def malformed_history(state: State) -> list[Fault]:
     return _schema_faults(state, "recorded") or [
         Fault((*path, *fault.path), fault.problem)
         for path, entry in _transition_entries(state)
-        for fault in _schema_faults(entry, "transition")
+        for fault in _transition_faults(json.dumps({k: entry[k] for k in _MOVE if k in entry}))
     ]
 
 
@@ -123,6 +127,11 @@ def _transition_entries(state: State) -> Iterator[tuple[FieldPath, State]]:
     for position, entry in enumerate(state.get("history", ())):
         if entry.get("type") == "state.transition":
             yield ("history", position), entry
+
+
+@lru_cache(maxsize=1024)  # most tasks make the same moves, and `jsonschema` is slow
+def _transition_faults(move: str) -> list[Fault]:
+    return _schema_faults(json.loads(move), "transition")
 
 
 def _schema_faults(value: object, definition: str) -> list[Fault]:
