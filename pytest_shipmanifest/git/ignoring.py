@@ -10,8 +10,6 @@ from pytest_shipmanifest.git.process import git, names
 
 _RULES = ".gitignore"
 
-tracked = checkout.tracked
-
 
 def ignored(folder: Path, paths: Iterable[str]) -> set[str]:
     """Those of `paths` that the `.gitignore` files in and under `folder` hide.
