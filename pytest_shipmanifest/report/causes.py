@@ -46,7 +46,8 @@ def _groups(results: list[Result]) -> Iterable[list[Result]]:
             cause = f"{result.message} {result.fix}"  # such as one missing file
         key = (result.profile, result.subject, result.level, result.unexpected, cause)
         by_cause.setdefault(key, []).append(result)
-    return by_cause.values()
+    # A wrong answer says more than a crash does, and so is the better example.
+    return (sorted(group, key=lambda r: r.outcome == "crashed") for group in by_cause.values())
 
 
 def _title(report: Report, group: list[Result]) -> str:

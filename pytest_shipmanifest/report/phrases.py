@@ -1,5 +1,6 @@
 """The words that every output format uses for a result."""
 
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 
@@ -48,7 +49,6 @@ def in_reading_order(lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[str]:
-    """With no `width`, nothing is wrapped."""
     indent = " " * _LABEL_WIDTH
     for label, text in lines:
         lead = f"  {label}".ljust(_LABEL_WIDTH)
@@ -57,17 +57,17 @@ def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[st
                 f"{lead}to paste into your case folder:",
                 *(inert(line) for line in text.splitlines()),
             )
-        elif label in _COPIED_WHOLE or width is None:
+        elif label in _COPIED_WHOLE:
             yield inert(lead + text)
         else:
             for number, line in enumerate(text.splitlines() if label == "stderr" else [text]):
                 yield from wrapped(line, width, indent if number else lead, indent)
 
 
-def wrapped(text: str, width: int, first: str = "", rest: str = "  ") -> Iterator[str]:
+def wrapped(text: str, width: int | None, first: str = "", rest: str = "  ") -> Iterator[str]:
     lines = textwrap.wrap(
-        printable(text),
-        width,
+        inert(text),
+        width or sys.maxsize,
         initial_indent=first,
         subsequent_indent=rest,
         break_on_hyphens=False,

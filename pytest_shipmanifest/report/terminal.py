@@ -12,20 +12,19 @@ Line = tuple[str, str]  # the text, and the name of its style
 
 _BLANK = ("", "")
 _ROOMY_LINES = 60  # a longer list of causes is printed tightly
-_LONGEST_LINE = 160
+_LONGEST_VALUE = 80
 _PLACES_SHOWN = 5
 
 
 def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
     """The causes come first, so that the table and the verdict end up on the last screen."""
     found = causes(report)
-    if verbose:
-        yield from _blocks(found, width)
-    else:
-        roomy = list(_cause_lists(found, width, tight=False))
-        yield from roomy if len(roomy) <= _ROOMY_LINES else _cause_lists(found, width, tight=True)
+    listed = list(_blocks(found, width) if verbose else _cause_lists(found, width))
+    if tight := len(listed) > _ROOMY_LINES and not verbose:
+        listed = list(_cause_lists(found, None))
+    yield from listed
     yield from _known_failures(report, width, verbose)
-    yield from _section("Not tested", _entries(not_tested(report), width))
+    yield from _section("Not tested", _entries(not_tested(report, briefly=tight), width))
     yield from _section("Notes", _notes(report, width))
     yield from _table(report, width)
     yield _BLANK
@@ -35,31 +34,28 @@ def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
     yield from ((inert(f"ERROR: {error}"), "red") for error in report.setup_errors)
 
 
-def _cause_lists(found: Sequence[Cause], width: int, *, tight: bool) -> Iterator[Line]:
-    """Tightly, lines are not wrapped, and only a subject's first cause has a rerun command."""
+def _cause_lists(found: Sequence[Cause], width: int | None) -> Iterator[Line]:
+    """With no `width`, nothing is wrapped, and only a subject's first cause has a rerun command."""
     for subject in dict.fromkeys(cause.example.subject for cause in found):
         yield inert(subject), "bold"
         own = (cause for cause in found if cause.example.subject == subject)
         for number, cause in enumerate(own, start=1):
             if not cause.fails_run:
-                yield inert(_clipped(f"{number:>2}. should: {_folded(cause)}")), "yellow"
+                yield inert(f"{number:>2}. should: {_folded(cause)}"), "yellow"
                 continue
             heading = f"{number:>2}. {cause.title} ({_extent(cause)})"
-            rows = [row for row in _brief(cause) if row[0] != "rerun" or number == 1 or not tight]
-            unwrapped = tight and subject != REPO
-            if unwrapped:
-                rows = [(name, text if name == "rerun" else _clipped(text)) for name, text in rows]
+            rows = [row for row in _brief(cause) if row[0] != "rerun" or number == 1 or width]
             yield from ((line, "red") for line in phrases.wrapped(heading, width, rest="    "))
-            yield from ((line, "") for line in phrases.labelled(rows, None if unwrapped else width))
+            yield from ((line, "") for line in phrases.labelled(rows, width))
         yield _BLANK
     if found:
-        yield "-v shows each cause in full, with all of its cases.", ""
+        yield "-v shows each cause in full.", ""
         yield _BLANK
 
 
 def _extent(cause: Cause) -> str:
     first = cause.example
-    if first.subject == REPO:
+    if first.subject == REPO or first.unexpected:
         return f"{first.id}, {phrases.count(len(cause.results), 'finding')}"
     return ", ".join(filter(None, (first.ruling, phrases.count(len(cause.results), "case"))))
 
@@ -74,13 +70,16 @@ def _folded(cause: Cause) -> str:
 def _brief(cause: Cause) -> list[tuple[str, str]]:
     """One example and its fix. An agent's failure or a generated case is worth reading whole."""
     first, others = cause.example, cause.results[1:]
-    if first.subject == REPO:
+    if first.subject == REPO or first.unexpected:
         rows = [("found", _placed(first)), *phrases.details(first)]
         rows += _other_findings(first, others[:_PLACES_SHOWN])
         if len(others) > _PLACES_SHOWN:
             rows.append(("also", f"{len(others) - _PLACES_SHOWN} more"))
     elif first.trials or "case" in dict(phrases.details(first)):
         rows = [("example", first.id), *phrases.details(first)]
+    elif "expected" in (details := dict(phrases.details(first))):
+        expected, got = _clipped(details["expected"]), _clipped(details["got"])
+        rows = [("example", f"{first.id}: expected {expected}; got {got}")]
     else:
         rows = [("example", f"{first.id}: {first.message}")]
     return phrases.in_reading_order([*rows, ("fix", first.fix), ("rerun", first.rerun)])
@@ -118,7 +117,7 @@ def _named(results: Iterable[Result]) -> str:
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_LINE else text[: _LONGEST_LINE - 3] + "..."
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
 
 
 def _known_failures(report: Report, width: int, verbose: bool) -> Iterator[Line]:

@@ -10,12 +10,16 @@ from pytest_shipmanifest.report.results import NOBODY, REPO, Report, Result
 _REASONS_SHOWN = 8
 
 
-def not_tested(report: Report) -> list[str]:
-    """A line for each subject and reason. Reasons that differ only after a colon share one."""
+def not_tested(report: Report, *, briefly: bool = False) -> list[str]:
+    """A line for each subject and reason, or `briefly` for each implementation.
+
+    Reasons that differ only after a colon share a line.
+    """
     by_reason: dict[tuple[str, str], list[Result]] = {}
     for result in report.results:
         if result.outcome == "not-run" and not result.setup_error:
             reason = result.message.partition(": ")[0]
+            reason = "" if briefly and result.subject not in (REPO, NOBODY) else reason
             by_reason.setdefault((result.subject, reason), []).append(result)
     subjects = list(dict.fromkeys([REPO, *(subject for subject, _ in by_reason)]))
     lines = []
@@ -25,7 +29,8 @@ def not_tested(report: Report) -> list[str]:
         what = ids[0] if len(ids) == 1 else count(len(ids), "check" if subject == REPO else "case")
         endings = filter(None, dict.fromkeys(r.message.partition(": ")[2] for r in results))
         why = ": ".join(filter(None, (reason, "; ".join(islice(endings, _REASONS_SHOWN)))))
-        lines.append(f"{what}: {why}" if subject == NOBODY else f"{subject}: {what}: {why}")
+        line = f"{what}: {why}" if reason else f"{what}; -v says why"
+        lines.append(line if subject == NOBODY else f"{subject}: {line}")
     if report.left_out:
         lines.append(f"{count(report.left_out, 'test')}: deselected, or not reached")
     return lines

@@ -1,5 +1,6 @@
 """The hooks of a `--ship-conformance` run, which has the suite and nothing else."""
 
+import sys
 from collections.abc import Generator
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def prepare(config: pytest.Config) -> None:
     config.cwd_relative_nodeid = str  # type: ignore[method-assign,assignment]
     if hasattr(config, "workerinput"):
         return
+    _drop_workers_unless_unicode(config)
     try:
         _require_no_other_repo(typed, Setup.of(config), config.invocation_params.dir)
         _ = Setup.of(config).scratch  # a bad --basetemp is found here, not in each case
@@ -38,6 +40,13 @@ def prepare_agents(config: pytest.Config) -> None:
             _ = Setup.of(config).agents
         except SetupError as error:
             raise pytest.UsageError(inert(str(error))) from None
+
+
+def _drop_workers_unless_unicode(config: pytest.Config) -> None:
+    """xdist cannot tell its workers a path that is not Unicode, so such a run does without them."""
+    sent = " ".join([str(config.invocation_params.dir), *sys.argv, *config.invocation_params.args])
+    if sent.encode(errors="ignore").decode() != sent:
+        vars(config.option).update(dist="no", tx=[], numprocesses=None)
 
 
 def _require_no_other_repo(paths: list[str], setup: Setup, folder: Path) -> None:

@@ -153,12 +153,15 @@ def test_a_basetemp_that_is_a_file_is_one_error(installed, more):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems want names in Unicode")
-@pytest.mark.parametrize("inside", [True, False])
-def test_a_folder_name_in_latin_1_works_with_workers(installed, inside):
-    write(installed, {IGNORE: "", os.fsdecode(b"docs/tasks/caf\xe9/X-1/spec.md"): "No task."})
-    root = installed.rename(installed.with_name(os.fsdecode(b"caf\xe9")))
-    options = ("-p", "xdist", "-n1", "-m", "ship_ac5 or ship_ac6", f"--ship-target={root}")
-    command = [sys.executable, "-m", "pytest_shipmanifest", "check", *options[2 : 5 + (not inside)]]
-    ran = run(command, root if inside else root.parent, errors="replace")
+@pytest.mark.parametrize("where", ["a task's folder", "the working folder", "the option"])
+def test_a_folder_name_in_latin_1_works_with_workers(installed, where):
+    name = os.fsdecode(b"caf\xe9")
+    write(installed, {IGNORE: "", f"docs/tasks/{name}/X-1/spec.md": "No task."})
+    root = installed if where == "a task's folder" else installed.rename(installed.with_name(name))
+    options = ["-n1", "-m", "ship_ac5 or ship_ac6"] + [f"--ship-target={root}"] * (
+        where == "the option"
+    )
+    command = [sys.executable, "-m", "pytest_shipmanifest", "check", *options]
+    ran = run(command, root.parent if where == "the option" else root, errors="replace")
     assert (ran.status, "Traceback" in ran.out + ran.err) == (1, False), ran.out + ran.err
     assert "ac5/task-files-are-readable" in ran.out
