@@ -137,10 +137,9 @@ class CriterionJobs:
                 result = self._result(check, REPO, "not-run", message=str(item))
                 yield replace(result, path=item.path, required=item.required)
             else:
-                identity = ": ".join(filter(None, (item.path, item.about)))
-                seen[identity] += 1
-                repeat = f" ({seen[identity]})" if seen[identity] > 1 else ""
-                yield self._finding(check, item, identity + repeat)
+                seen[item.identity] += 1
+                repeat = f" ({seen[item.identity]})" if seen[item.identity] > 1 else ""
+                yield self._finding(check, item, item.identity + repeat)
 
     def _finding(self, check: Check, found: Finding, identity: str) -> Result:
         level = found.level or check.level

@@ -79,10 +79,15 @@ class Reporter:
         payloads = [self._payloads[position] for position in sorted(self._payloads)]
         several = len(self.setup.profiles) > 1
         results = [Result(**fields) for payload in payloads for fields in payload["results"]]
+        notices = (
+            Notice(fields["message"], tuple(map(tuple, fields["details"])))
+            for payload in payloads
+            for fields in payload["notices"]
+        )
         left_out = self.planned - len(payloads)
         return Report(
             results=[*results, *self._idle_implementations(results, whole_run=not left_out)],
-            notices=[Notice(**fields) for payload in payloads for fields in payload["notices"]],
+            notices=list(dict.fromkeys(notices)),  # each profile lists a change of settings
             titles={
                 (profile.name, criterion.name): criterion.heading(profile.name if several else "")
                 for profile in self.setup.profiles
@@ -117,7 +122,10 @@ class Reporter:
     def _write_files(self, report: Report) -> None:
         option = self.config.option
         if option.ship_update_baseline and self.setup.baseline:
-            entries = phrases.count(self.setup.baseline.update(report.results), "known failure")
+            update = self.setup.baseline.update(report.results)
+            self._closing_lines += [f"added: {entry}" for entry in update.added]
+            self._closing_lines += [f"removed: {entry}" for entry in update.removed]
+            entries = phrases.count(update.total, "known failure")
             self._closing_lines.append(f"{self.setup.baseline.path} now lists {entries}")
         summary = os.environ.get("GITHUB_STEP_SUMMARY")
         if summary and os.environ.get("GITHUB_ACTIONS") == "true":

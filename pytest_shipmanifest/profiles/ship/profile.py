@@ -4,6 +4,7 @@ from functools import cache
 
 from pytest_shipmanifest.errors import SetupError, Unreadable
 from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.harness.scratch import Scratch
@@ -23,8 +24,15 @@ def _is_detected(target: Target) -> bool:
     signs = (layout.of(target).documents.workflow, STATE_FOLDER)
     found = target.settings.source or any((target.root / sign).exists() for sign in signs)
     # Deleting the documents must not switch off the change gate that would object to it.
-    was_there = target.base and target.base.files(*(each.workflow for each in LAYOUTS.values()))
+    was_there = target.base and _was_detected(target.base)
     return bool(found or was_there) or awaits_cyberos(str(target.root))
+
+
+def _was_detected(base: Base) -> bool:
+    from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE
+
+    workflows = (each.workflow for each in LAYOUTS.values())
+    return bool(base.settings.documents or base.files(LOCK_FILE, *workflows))
 
 
 def _header(target: Target) -> list[str]:

@@ -9,8 +9,8 @@ REQUESTS = {
 
 _INSTRUCTIONS = """\
 The workflow starts at {wrapper} in this repo. Read it, and follow it.
-In this repo the whole work of a step is to write a one-line report. There is no code to write, \
-test or review, and no other skill or service to call.
+Here a step's work is a one-line report, in place of any code, test, review, other skill or tool \
+that the repo lacks. What the workflow says of the manifest and of the task's status still holds.
 Stop after recording one step (or ending the run), or when a human is needed.
 """
 
