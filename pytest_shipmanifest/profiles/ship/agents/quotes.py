@@ -6,7 +6,7 @@ from pytest_shipmanifest.profiles.ship.documents.statements import statement_of
 
 
 def quote(target: Target, rule: str) -> tuple[str, int, str] | None:
-    """Its path, line and text. `rule` is a check's id or, for a rule with no check, a word."""
+    """Its path, line and text. `rule` is a check's id or, for a rule with none, some words."""
     if found := statement_of(target, rule):
         return found.path, found.line, found.text
     workflow, title = loading.read(target, "workflow"), rules.section_title(target).lower()
@@ -15,7 +15,9 @@ def quote(target: Target, rule: str) -> tuple[str, int, str] | None:
         for sentence in workflow.sentences
         if sentence.block and title in " ".join(sentence.block.headings).lower()
     ]
-    # Where no sentence has the word, the section's heading is the place to add the rule.
-    for sentence in [each for each in in_section if rule in each.stated] or in_section:
-        return workflow.path, sentence.line, sentence.stated
-    return None
+    # Where no sentence has the words, the section's heading is the place to add the rule.
+    words = rule.split()
+    best = max(
+        in_section, key=lambda each: sum(word in each.stated for word in words), default=None
+    )
+    return (workflow.path, best.line, best.stated) if best else None

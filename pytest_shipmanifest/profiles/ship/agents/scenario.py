@@ -29,7 +29,7 @@ class Request:
     """The `prompt` move that ends an agent case."""
 
     ask: str
-    rule: str  # the check that finds the rule's sentence, or a word that the sentence holds
+    rule: str  # the check that finds the rule's sentence, or words that the sentence holds
     goes_on_at: int | None = None
     or_else: str | None = None  # what it may do instead: `stops`, or `ends`
     stops_at: int | None = None
