@@ -43,7 +43,7 @@ def require_checked_out(folder: Path) -> None:
     nearest = next(each for each in (real, *real.parents) if os.path.isdir(each))
     top = repo_around(nearest)
     if top and not os.listdir(nearest):
-        name = _from(top, nearest)
+        name = _relative(top, nearest)
         listed = names(git(top, "--literal-pathspecs", "ls-files", "-z", "--stage", "--", name))
         if any(each.startswith(_SUBMODULE_MODE) and each.endswith(f"\t{name}") for each in listed):
             advice = "run `git submodule update --init`"
@@ -66,15 +66,14 @@ def left_out(path: Path) -> bytes | None:
     top = repo_around(real.parent)
     if top is None or real.exists() or real not in left_out_files(real.parent, real.name):
         return None
-    name = _from(top, real)
+    name = _relative(top, real)
     try:
         # A partial clone would fetch the file, and so change the repo.
         return git(top, "-c", "protocol.allow=never", "cat-file", "blob", f":0:{name}")
     except GitFailed:
         why = f"{name} is outside the sparse checkout, and was never fetched"
-        raise NotRun(
-            f"{why}; add its folder with `git sparse-checkout add`", required=True
-        ) from None
+        advice = "add its folder with `git sparse-checkout add`"
+        raise NotRun(f"{why}; {advice}", required=True) from None
 
 
 def _escaped(name: str) -> str:
@@ -83,8 +82,8 @@ def _escaped(name: str) -> str:
 
 def _prefix(top: Path, folder: Path) -> str:
     """How the paths of a folder's files begin."""
-    return f"{_from(top, folder)}/".removeprefix("./")
+    return f"{_relative(top, folder)}/".removeprefix("./")
 
 
-def _from(top: Path, path: Path) -> str:
+def _relative(top: Path, path: Path) -> str:
     return Path(os.path.realpath(path)).relative_to(top).as_posix()

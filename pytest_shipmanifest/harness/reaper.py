@@ -20,13 +20,16 @@ def _run(program: str, *command: str) -> int:
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        status = subprocess.Popen(command, executable=program, start_new_session=True).wait()
+        child = subprocess.Popen(command, executable=program, start_new_session=True)
+        while (ended := os.wait())[0] != child.pid:
+            pass  # an orphan, which would otherwise seem to be alive
     except OSError as error:
         print(error, file=sys.stderr)
         return _CANNOT_RUN
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         _kill_descendants()
+    status = os.waitstatus_to_exitcode(ended[1])
     return status if status >= 0 else 128 - status
 
 

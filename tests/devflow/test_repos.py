@@ -259,6 +259,25 @@ def test_a_linked_folder_is_judged_where_it_really_is(project):
     assert found(project) == {}
 
 
+def test_a_submodule_is_judged_by_its_own_rules_and_index(project):
+    project.add_profile()
+    task = project.add_task()
+    commit_all(project.root / ".codex")  # the rules of the repo around it do not reach in
+    commit_all(project.root)
+    paths = {check: [each.path for each in items] for check, items in found(project).items()}
+    assert paths["dev-flow/git/local-files-are-ignored"] == [task.file]
+    assert paths["dev-flow/git/no-local-file-is-tracked"] == [task.file]
+
+
+def test_ignore_rules_outside_a_sparse_checkout_still_count(project):
+    project.add_profile()
+    commit_all(project.root)
+    git(project.root, "sparse-checkout", "set", "--no-cone", "/.codex/")
+    project.add_task()
+    assert not (project.root / ".gitignore").exists()
+    assert found(project) == {}
+
+
 def test_a_profile_added_by_force_is_shared(project):
     profile = project.add_profile()
     project.write(".gitignore", ".codex/\n")

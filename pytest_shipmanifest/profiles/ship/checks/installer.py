@@ -55,7 +55,7 @@ class _Installer:
     def _resolved(self, word: str, scratch: str) -> str:
         """A word that names a file of the target still names it from the scratch repo."""
         root = self._target.root
-        if ("/" in word or "." in word) and os.path.isfile(root / word):
+        if {"/", os.sep, "."} & set(word) and os.path.isfile(root / word):
             return str(root / word)
         return word.replace("{target}", str(root)).replace("{repo}", scratch)
 
