@@ -53,8 +53,8 @@ def require_checked_out(folder: Path) -> None:
 def left_out_files(folder: Path, file_name: str) -> set[Path]:
     """The files of this name, under a real folder, that a sparse checkout keeps off the disk."""
     top = repo_around(folder)
-    if top is None:
-        return set()
+    if top is None or ((top / ".git").is_dir() and not (top / ".git/index").exists()):
+        return set()  # nothing is tracked
     pattern = f":(glob){_escaped(_prefix(top, folder))}**/{_escaped(file_name)}"
     listed = names(git(top, "ls-files", "-z", "-t", "--", pattern))
     return {top / entry[2:] for entry in listed if entry.startswith("S ")}

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pytest_shipmanifest.git import checkout
-from pytest_shipmanifest.git.process import git, names
+from pytest_shipmanifest.git.process import git, init_blank, names
 
 _RULES = ".gitignore"
 
@@ -35,10 +35,7 @@ class _RuleCopies:
         self._blank = blank
         self._copy_of: dict[Path, str] = {}
         self._left_out: set[Path] = set()
-        # The least that git takes for a repo. Running `git init` would double the time.
-        (blank / ".git/objects").mkdir(parents=True)
-        (blank / ".git/refs").mkdir()
-        (blank / ".git/HEAD").write_bytes(b"ref: refs/heads/main\n")
+        init_blank(blank)
 
     def question(self, path: str) -> str:
         """The path in the blank repo that stands for `path`, with every rule above it in place."""

@@ -76,6 +76,14 @@ def git(
     return done.stdout
 
 
+def init_blank(folder: StrPath) -> None:
+    """Make the least that git takes for a repo, in far less time than `git init`."""
+    for name in ("objects", "refs"):
+        os.makedirs(os.path.join(folder, ".git", name))
+    with open(os.path.join(folder, ".git", "HEAD"), "wb") as head:
+        head.write(b"ref: refs/heads/main\n")
+
+
 def names(output: bytes) -> list[str]:
     """The entries of a `-z` listing."""
     return [os.fsdecode(name) for name in output.split(b"\0") if name]

@@ -3,6 +3,7 @@
 Run as `python -P -m pytest_shipmanifest.profiles.host MODULE:FUNCTION [ARGUMENT ...]`.
 """
 
+import gc
 import importlib.util
 import os
 import sys
@@ -66,8 +67,14 @@ def load(entry: str, *arguments: str) -> tuple[str, server.Ops]:
     return name, ops
 
 
-if __name__ == "__main__":
+def _load_or_exit() -> tuple[str, server.Ops]:
     try:
-        server.serve(partial(load, *sys.argv[1:]))
+        loaded = load(*sys.argv[1:])
     except SetupError as error:
         sys.exit(str(error))
+    gc.freeze()  # spares each collection the objects of those imports
+    return loaded
+
+
+if __name__ == "__main__":
+    server.serve(_load_or_exit)

@@ -47,7 +47,12 @@ FAULTS = {
         None,
     ),
     "ac1/manifests-on-disk-are-coherent": (
-        lambda r: r.manifest.forge({"steps.1.index": 1}),
+        lambda r: r.manifest.forge({"steps.1.index": 1, "steps.1.skill": r.skill(1)}),
+        MANIFEST,
+        None,
+    ),
+    "ac1/manifests-on-disk-follow-the-chain": (
+        lambda r: r.manifest.forge({"steps.1.skill": "another-skill"}),
         MANIFEST,
         None,
     ),
