@@ -1,7 +1,5 @@
 """The errors that reach users as one line, never as a traceback."""
 
-import os
-import re
 from collections.abc import Iterable
 
 
@@ -58,15 +56,6 @@ def nearest(name: object, known: Iterable[object]) -> str:
     choices = {str(choice).lower(): choice for choice in known}
     found = get_close_matches(str(name).lower(), choices, n=1, cutoff=0)
     return f"; the nearest is {choices[found[0]]!r}" if found else ""
-
-
-def quoted(word: str) -> str:
-    """One word of a command that someone may paste into this system's shell."""
-    if os.name == "nt":  # cmd.exe keeps single quotes
-        return word if re.fullmatch(r"[\w./:\\-]+", word) else '"' + word.replace('"', '""') + '"'
-    from shlex import quote
-
-    return quote(word)
 
 
 def printable(text: str) -> str:

@@ -40,6 +40,10 @@ class GuardedRun(Run):
             guards.require_finished(restored if is_back else stored, self.workflow.shape)
         super().finish()
 
+    def route_back(self, reason: str | None = None) -> Manifest:
+        guards.require_rejectable(self.workflow.shape, self.task.status)
+        return super().route_back(reason)
+
     def plan(self, manifest: Manifest) -> Plan:
         return guards.guarded_plan(manifest, self.workflow.shape, self.task, super().plan)
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.guarded_run import locked
 from pytest_shipmanifest.commands.repo import root_of
-from pytest_shipmanifest.commands.runs import Runs, advice, exit_status
+from pytest_shipmanifest.commands.runs import Runs, advise
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference.contract import STEP_STATUSES
 
@@ -36,9 +36,7 @@ def run(options: Namespace) -> int:
         f"recorded {options.task} {shape.describe(options.step)}: {options.status}",
         f"next: {shape.describe(plan.step) if plan.step else 'nothing; every step is proven'}",
     )
-    if next_move := advice(task_run, plan):
-        output.remark(options.json, next_move)
-    return exit_status(plan)
+    return advise(task_run, plan, as_json=options.json)
 
 
 def _from_root(root: str, typed: str) -> str:

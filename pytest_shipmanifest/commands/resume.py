@@ -6,7 +6,7 @@ from contextlib import nullcontext, suppress
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.guarded_run import GuardedRun, locked
 from pytest_shipmanifest.commands.repo import root_of
-from pytest_shipmanifest.commands.runs import Runs, advice, exit_status
+from pytest_shipmanifest.commands.runs import Runs, advise
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.reference import guards, store
 from pytest_shipmanifest.reference import manifest as manifests
@@ -50,9 +50,7 @@ def run(options: Namespace) -> int:
     output.answer(options.json, reply, plan.line)
     if reason:
         output.remark(options.json, f"The last attempt was routed back: {reason}")
-    if next_move := advice(task_run, plan):
-        output.remark(options.json, next_move)
-    return exit_status(plan)
+    return advise(task_run, plan, as_json=options.json)
 
 
 def _require_startable(

@@ -51,20 +51,17 @@ class Runs:
         return None
 
 
-def advice(run: GuardedRun, plan: Plan) -> str | None:
-    """What must happen before the plan's step is recorded, or in place of it."""
-    if plan.action == "complete":
-        return f"Run {command_line('finish', run.task_id, 'done')}."
-    if plan.step is None:
-        return None
-    shape = run.workflow.shape
-    if go_back := guards.outdated_approval(plan.step, shape, run.task.status):
-        return f"Note that {go_back}."
-    gate = shape.gate_at(plan.step)
-    return guards.question(run.task_id, gate) if gate and plan.gate else None
-
-
-def exit_status(plan: Plan) -> int:
+def advise(run: GuardedRun, plan: Plan, *, as_json: bool) -> int:
+    """Say what must happen before the plan's step, or in place of it. Returns the exit status."""
     if plan.action == "needs_human":
         return output.NEEDS_HUMAN
-    return output.AT_GATE if plan.gate else output.GO_ON
+    if plan.step is None:
+        output.remark(as_json, f"Run {command_line('finish', run.task_id, 'done')}.")
+        return output.GO_ON
+    shape = run.workflow.shape
+    if go_back := guards.outdated_approval(plan.step, shape, run.task.status):
+        output.remark(as_json, f"Note that {go_back}.")
+    if plan.gate and (gate := shape.gate_at(plan.step)):
+        output.remark(as_json, guards.question(run.task_id, gate))
+        return output.AT_GATE
+    return output.GO_ON

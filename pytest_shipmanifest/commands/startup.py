@@ -2,6 +2,7 @@
 
 import gc
 import re
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -12,7 +13,7 @@ class _PatternOnDemand:
     """Stands in for a regular expression, and compiles it when it is first used."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        self._pattern = lambda: _compile(*arguments, **keywords)
+        self._pattern = partial(_compile, *arguments, **keywords)
 
     def __getattr__(self, name: str) -> Any:
         setattr(self, name, value := getattr(self._pattern(), name))

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from pytest_shipmanifest.errors import quoted
-
 MANIFEST_VERSION = "ship-manifest@1"
 STEPS = range(1, 32)
 STEP_STATUSES = ("pending", "done", "failed", "skipped-conditional")
@@ -49,8 +47,10 @@ def objection_to_id(task_id: str) -> str | None:
 
 def command_line(command: str, task_id: str, *words: str) -> str:
     """A `shipmanifest` command to show in a message, safe to paste whatever the id."""
-    if not task_id.startswith("-"):
-        return f"`{' '.join(('shipmanifest', command, quoted(task_id), *words))}`"
-    options = [word for word in words if word.startswith("-")]
-    others = [word for word in words if word not in options]
-    return f"`{' '.join(('shipmanifest', command, *options, '--', quoted(task_id), *others))}`"
+    from pytest_shipmanifest.readers.command_line import shell_line
+
+    arguments = [task_id, *words]
+    if task_id.startswith("-"):  # it would be taken for an option
+        split = next((n for n, word in enumerate(words) if word.startswith("--")), len(words))
+        arguments = [*words[split:], "--", task_id, *words[:split]]
+    return f"`{shell_line(['shipmanifest', command, *arguments])}`"

@@ -31,7 +31,7 @@ def guarded_plan(
     ruled = plan(manifest)
     if ruled.action == "needs_human":
         return ruled
-    if why := shelved(task_id, task.status) or _rejected(manifest, shape, task):
+    if why := _shelved(task_id, task.status) or _rejected(manifest, shape, task):
         return needs_human(task_id, why)
     if ruled.task_changed and task.status == "done":
         # Accepting a task often adds to its file, as with a `shipped:` date.
@@ -42,7 +42,7 @@ def guarded_plan(
 
 
 def require_startable(task_id: str, status: str | None, waits_for: Sequence[str]) -> None:
-    if why := shelved(task_id, status):
+    if why := _shelved(task_id, status):
         raise Refused(f"{task_id} does not start: {why}")
     if waits_for:
         force = command_line("resume", task_id, "--force")
@@ -93,14 +93,10 @@ def require_finished(manifest: Manifest, shape: Shape) -> None:
             )
 
 
-def shelved(task_id: str, status: str | None) -> str | None:
-    """Why a task with this status is not to be worked on."""
-    if status not in TASK_STATUSES:
-        return f"{unknown('status', status, TASK_STATUSES)}; correct the task file"
-    if status in SHELVED:
-        abandon = command_line("finish", task_id, "abandon")
-        return f"its status is {status}; a human may change that, or drop its run with {abandon}"
-    return None
+def require_rejectable(shape: Shape, status: str | None) -> None:
+    """A gate at step 1 has no work before it, at which an old approval would be noticed."""
+    if (gate := shape.gate_at(1)) and status in gate.proven_by:
+        raise Refused(f"the status {status} would approve the next attempt; set it to {READY}")
 
 
 def outdated_approval(index: int, shape: Shape, status: str | None) -> str | None:
@@ -118,25 +114,35 @@ def outdated_approval(index: int, shape: Shape, status: str | None) -> str | Non
 
 
 def question(task_id: str, gate: Gate) -> str:
-    reject = command_line("finish", task_id, "route-back", "--reason TEXT")
+    reject = command_line("finish", task_id, "route-back", "--reason", "TEXT")
     return (
         f"Gate {gate.name}: ask a human for approval now, whatever was asked before. On a yes, "
         f"set the status to {gate.proven_by[0]} and record the gate's steps. On a no, run {reject}."
     )
 
 
+def _shelved(task_id: str, status: str | None) -> str | None:
+    """Why a task with this status is not to be worked on."""
+    if status not in TASK_STATUSES:
+        return f"{unknown('status', status, TASK_STATUSES)}; correct the task file"
+    if status in SHELVED:
+        abandon = command_line("finish", task_id, "abandon")
+        return f"its status is {status}; a human may change that, or drop its run with {abandon}"
+    return None
+
+
 def _rejected(manifest: Manifest, shape: Shape, task: TaskFile) -> str | None:
     """Whether the status has gone back to the start since a step was recorded."""
-    if task.status != READY:
+    if task.status not in ("draft", READY):
         return None
-    # Other tools note no status with a step. On a first attempt, the pin shows where it began.
-    began = None if manifest["routed_back_count"] else task.status_when(manifest["task_sha256"])
+    # Other tools note no status with a step. The pin shows the one that the run began with.
+    began = task.status_when(manifest["task_sha256"])
     for index, step in manifests.recorded(manifest).items():
         approved = shape.gate_at(index) and step["status"] != "failed"
         if approved or step.get("task_status", began) in STARTED:
             route_back = command_line("finish", manifest["task_id"], "route-back")
             return (
-                f"the status has gone back to {READY} since step {index} was recorded. If the "
+                f"the status has gone back to {task.status} since step {index} was recorded. If the "
                 f"work was rejected, run {route_back}; if not, return to the right branch, or "
                 "restore the status"
             )

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest_shipmanifest import FakeRepo
 from pytest_shipmanifest.reference import backlog
 from pytest_shipmanifest.reference.queue import Queue
+from tests.support import findings
 
 CLEAN = """\
 ---
@@ -178,3 +179,54 @@ def test_skimming_never_changes_the_pick(tmp_path_factory, texts):
         for read in (backlog.read_for_queue, backlog.read_all)
     )
     assert quick == whole
+
+
+@pytest.mark.parametrize("key", ["dependencies", "depends", "depend_on", "dependsOn", "blocked-by"])
+def test_dependencies_under_another_name_are_not_passed_over(pick, fake_repo, key):
+    fake_repo.add_task("A", text=CLEAN.replace("depends_on: [D]", f"{key}: [B]"))
+    ran = pick()
+    assert (ran.out.split()[2], f":6: `{key}` is not read" in ran.err) == ("B", True)
+
+
+@pytest.mark.parametrize("line", ["department: x", "deployed_on: x", "dependencies: []"])
+def test_other_fields_are_no_dependencies(pick, fake_repo, line):
+    fake_repo.add_task("A", text=CLEAN.replace("depends_on: [D]", line))
+    assert (pick().out.split()[2], pick().err) == ("A", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (CLEAN.replace("status", "Status"), ":3: `Status` is not read"),
+        (CLEAN.replace("id:", "ID:"), ":2: `ID` is not read"),
+        ("# A title\n\n" + CLEAN, ":1: the frontmatter must come first"),
+        ("<!-- note -->\r\n" + CLEAN.replace("\n", "\r\n"), ":1: the frontmatter must come first"),
+    ],
+    ids=range(4),
+)
+def test_a_flat_task_file_is_never_lost(pick, fake_repo, text, note):
+    fake_repo.write("docs/tasks/A.md", text)
+    fake_repo.write("docs/tasks/README.md", f"# A task looks like this\n\n```\n{CLEAN}```\n")
+    (said,) = pick().err.splitlines()
+    assert said.startswith(f"docs/tasks/A.md{note}")
+
+
+@pytest.mark.parametrize("folder", ["api", "api/v2-tokens"])
+def test_a_task_beside_a_modules_own_spec_is_read(pick, fake_repo, folder):
+    fake_repo.write(f"docs/tasks/{folder}/spec.md", "---\nid: API-0\nstatus: done\n---\n")
+    fake_repo.write(f"docs/tasks/{folder}/audit.md", "---\nid: API-0\nstatus: pass\n---\n")
+    fake_repo.write(f"docs/tasks/{folder}/A.md", CLEAN)
+    ran = pick("--explain")
+    assert (ran.out.split()[2], ran.err) == ("A", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [("OLD-1", "it is in docs/tasks/_archive/OLD-1/spec.md"), ("API-7", "nearest is 'TASK-API-7'")],
+)
+def test_an_unknown_dependency_says_where_to_look(pick, fake_repo, name, hint):
+    fake_repo.write("docs/tasks/_archive/OLD-1/spec.md", "---\nid: OLD-1\nstatus: done\n---\n")
+    fake_repo.add_backlog([{"id": "TASK-API-7", "status": "done"}, {"id": "A", "depends_on": name}])
+    assert hint in pick().err
+    said = [finding.message for each in findings(fake_repo.root).values() for finding in each]
+    assert [message for message in said if hint in message]

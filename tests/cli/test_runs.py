@@ -5,20 +5,16 @@ import os
 import stat
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from pytest_shipmanifest.profiles.ship.ops import OPS
-from pytest_shipmanifest.reference import store
-from tests.support import snapshot, write
+from pytest_shipmanifest.reference import store, task_files
+from tests.support import run_pytest, snapshot, write
 
 TASK = "TASK-DEMO-001"
 IGNORE = "docs/tasks/.workflow/.gitignore"
-
-
-@pytest.fixture
-def ship(command, fake_repo):
-    return lambda *arguments: command(fake_repo.root, *arguments)
 
 
 def test_a_run_resumes_rightly_after_every_step(ship, fake_repo):
@@ -255,3 +251,25 @@ def test_install_does_not_shadow_a_cyberos_that_is_yet_to_be_installed(command, 
     write(tmp_path, {".gitignore": "node_modules\n/.cyberos/\n"})
     assert "install CyberOS first" in command(tmp_path, "install").err
     assert not (tmp_path / "docs").exists()
+
+
+def test_the_api_works_in_memory_with_no_earlier_test_on_disk(tmp_path):
+    test = """
+        def test_it(fs, manifest_factory):
+            from pytest_shipmanifest.reference import manifest, run
+            made = manifest_factory(done_through=3)
+            assert manifest.validate(made | {"steps": None})
+            the_run = run.Run(*made.task.request_fields.values())
+            assert the_run.resume().step == 4
+            made.task.repo.bump_workflow_version()
+            assert run.Run(*made.task.request_fields.values()).resume().action == "needs_human"
+    """
+    write(tmp_path, {"test_it.py": test})
+    assert "1 passed" in run_pytest(tmp_path, "-p", "pyfakefs.pytest_plugin").out
+
+
+def test_status_walks_the_backlog_once(ship, manifest_factory, monkeypatch):
+    for number in range(3):
+        manifest_factory(done_through=1, task_id=f"T-{number}").forge(drop=["task_file"])
+    monkeypatch.setattr(task_files, "heads", walks := Mock(wraps=task_files.heads))
+    assert (ship("status").out.count("intact"), walks.call_count) == (3, 1)
