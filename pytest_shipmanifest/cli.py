@@ -64,6 +64,8 @@ def _run(arguments: Sequence[str]) -> int:
     top.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="one of those above")
     top.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS).required = False
     options = top.parse_args(arguments)
+    if arguments[-len(options.rest) - 1] == "--":  # argparse drops it, and a task's id may need it
+        options.rest.insert(0, "--")
     command = import_module(f"pytest_shipmanifest.commands.{options.command.replace('-', '_')}")
     if hasattr(command, "add_arguments"):  # one without it gets them unparsed, in `options.rest`
         parser = _parser(f"shipmanifest {options.command}", _COMMANDS[options.command])

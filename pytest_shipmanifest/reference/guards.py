@@ -142,8 +142,8 @@ def _rejected(manifest: Manifest, shape: Shape, task: TaskFile) -> str | None:
         if approved or step.get("task_status", began) in STARTED:
             route_back = command_line("finish", manifest["task_id"], "route-back")
             return (
-                f"the status has gone back to {task.status} since step {index} was recorded. If the "
-                f"work was rejected, run {route_back}; if not, return to the right branch, or "
+                f"the status has gone back to {task.status} since step {index} was recorded. If "
+                f"the work was rejected, run {route_back}; if not, return to the right branch, or "
                 "restore the status"
             )
     return None

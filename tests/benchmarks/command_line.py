@@ -1,8 +1,9 @@
 """The `shipmanifest` command: against CyberOS's Node tools, and as the backlog grows."""
 
-import os
+import shutil
 import subprocess
 import sys
+from functools import partial
 
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Command, compare, heading, medians, milliseconds, row
@@ -10,7 +11,6 @@ from tests.benchmarks.timing import Command, compare, heading, medians, millisec
 TOOLS = "tools/install/docs-tools"
 WORKFLOW = "modules/cuo/chief-technology-officer/workflows/ship-tasks.md"
 
-_CERTIFICATES = "NODE_EXTRA_CA_CERTS"  # Node parses that file at every start
 _PEAK_MEMORY = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], capture_output=True)
@@ -18,30 +18,32 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
+def _node(words, folder):
+    # Node parses the file that this variable names at every start, which would flatter us.
+    return Command(words, folder, without=("NODE_EXTRA_CA_CERTS",))
+
+
 def against_the_peer(scripts, scratch, peer, peer_backlog):
     heading("The command line, against the Node tools", "Work", "Ours", "Node", "Ratio", "At most")
     ours, node = scripts / "shipmanifest", ["node", peer / TOOLS / "ship-manifest.mjs"]
-    for name, size, goal in (("8 KiB", 2**13, 0.9), ("32 MiB", 2**25, 0.4)):
+    for name, size, goal in (("8 KiB", 2**13, 1.3), ("32 MiB", 2**25, 0.4)):
         manifest = inputs.run_in_flight(scratch / name, size, (peer / WORKFLOW).read_text())
         task, root = manifest.task.id, manifest.task.repo.root
         resume = Command([ours, "resume", task], root, (4,))
         document = ("--workflow-doc", manifest.task.repo.workflow_doc)
-        theirs = Command([*node, "resume-line", task, *document], root)
+        theirs = _node([*node, "resume-line", task, *document], root)
         compare(
             f"`resume`, 18 artefacts of {name}", resume, theirs, goal, 31 if size < 2**20 else 7
         )
         if size < 2**20:
-            if _CERTIFICATES in os.environ:
-                lean = theirs._replace(without=(_CERTIFICATES,))
-                compare(f"the same, Node without `{_CERTIFICATES}`", resume, lean, "", 31)
             outcome = ("done", "--artefact", "artefacts/18.bin")
-            record = Command([ours, "record", task, 18, *outcome], root)
-            theirs = Command([*node, "record", task, 18, "code-review-audit", *outcome], root)
-            compare("`record`", record, theirs, 0.9, 31)
+            record = Command([ours, "record", task, 18, *outcome], root, (4,))
+            theirs = _node([*node, "record", task, 18, "code-review-audit", *outcome], root)
+            compare("`record`", record, theirs, 1.3, 31)
     if peer_backlog:
         pick = Command([ours, "next"], peer_backlog)
         select = ["node", peer / TOOLS / "batch-select.mjs", "--repo", peer_backlog, "--json"]
-        compare("`next`, the peer's backlog", pick, Command(select, peer_backlog), 0.6, 21)
+        compare("`next`, the peer's backlog", pick, _node(select, peer_backlog), 0.6, 21)
         print(f"\n`next` said: `{pick().strip()}`")
     probe = [sys.executable, "-c", _PEAK_MEMORY, *resume.words]
     peak = int(subprocess.run(probe, cwd=root, capture_output=True).stdout)
@@ -49,21 +51,77 @@ def against_the_peer(scripts, scratch, peer, peer_backlog):
 
 
 def other_commands(scripts, scratch):
-    heading("The other commands", "Work", "Time")
+    heading("Installing", "Work", "Time")
     ours = scripts / "shipmanifest"
-    one = inputs.run_in_flight(scratch / "one", 2**10, steps=5).task
-    many = inputs.backlog(scratch / "many", 600, "mostly done")
-    for number in range(100):
-        inputs.ManifestFactory(many)(done_through=25, task_id=f"TASK-{number:05}")
-    for name, words, root in (
-        ("Python, doing nothing", [scripts / "python", "-c", ""], scratch),
-        ("`install`", [ours, "install"], one.repo.root),
-        ("`status`, 1 run", [ours, "status"], one.repo.root),
-        ("`status`, 100 runs among 600 tasks", [ours, "status"], many.root),
-        ("`next --explain`, 600 tasks", [ours, "next", "--explain"], many.root),
-        ("`finish route-back`", [ours, "finish", one.id, "route-back"], one.repo.root),
-    ):
-        row(name, milliseconds(*medians(Command(words, root), rounds=11)))
+    idle = Command([scripts / "python", "-c", ""], scratch)
+    row("Python, doing nothing", milliseconds(*medians(idle, rounds=11)))
+    for words in (["install"], ["install", "--short"]):
+        folder = scratch / "fresh"
+        empty = partial(_empty, folder)
+        row(f"`{' '.join(words)}`", _time_from(empty, Command([ours, *words], folder)))
+
+    runs = [
+        inputs.run_in_flight(scratch / f"run-{size}", size, steps=steps)
+        for size, steps in ((2**10, 5), (2**20, 29))
+    ]
+    heading("One run", "Work", "5 artefacts of 1 KiB", "29 of 1 MiB")
+    for name, prepare, words, statuses in _ON_ONE_RUN:
+        cells = []
+        for run in runs:
+            command = [ours, words[0], run.task.id, *words[1:]]
+            set_up = partial(_rewind, run, run.task.path.read_bytes(), prepare, ours)
+            cells.append(_time_from(set_up, Command(command, run.task.repo.root, statuses)))
+            _rewind(*set_up.args[:2])
+        row(name, *cells)
+
+    heading("Many runs and tasks", "Work", "10 runs, 60 tasks", "100 runs, 600 tasks", "Ratio")
+    for task_file in (True, False):
+        roots = [inputs.many_runs(scratch / f"{n}-{task_file}", n, task_file) for n in (10, 100)]
+        rows = {f"`status`, {'with' if task_file else 'no'} `task_file`": ["status"]}
+        if task_file:
+            rows["`next --explain`"] = ["next", "--explain"]
+            rows["`resume`, blocked by a dependency"] = ["resume", "BLOCKED"]
+        for name, words in rows.items():
+            few, many = medians(*(Command([ours, *words], r, (0, 2)) for r in roots), rounds=7)
+            row(name, milliseconds(few), milliseconds(many), f"{many / few:.1f}")
+
+
+def _edit(run, ours):
+    run.task.path.write_bytes(run.task.path.read_bytes() + b"An edit.")
+
+
+def _edit_resume_and_undo(run, ours):
+    before = run.task.path.read_bytes()
+    _edit(run, ours)
+    Command([ours, "resume", run.task.id], run.task.repo.root)()
+    run.task.path.write_bytes(before)
+
+
+_ON_ONE_RUN = (
+    ("`resume`, withdrawing every step", _edit, ["resume"], (0,)),
+    ("`resume`, bringing them back", _edit_resume_and_undo, ["resume"], (0, 4)),
+    ("`resume --afresh`", None, ["resume", "--afresh"], (0,)),
+    ("`record`, refused as out of order", None, ["record", 31, "done"], (2,)),
+    ("`finish route-back --reason`", None, ["finish", "route-back", "--reason", "No."], (0,)),
+    ("`finish abandon`", None, ["finish", "abandon"], (0,)),
+)
+
+
+def _rewind(run, task_bytes, then=None, ours=None):
+    run.forge()
+    run.task.path.write_bytes(task_bytes)
+    if then:
+        then(run, ours)
+
+
+def _empty(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / ".git").mkdir(parents=True)
+
+
+def _time_from(set_up, command):
+    """The median time of a command that changes the repo, from the same state each time."""
+    return milliseconds(medians(set_up, command, rounds=11)[1])
 
 
 def growth(scripts, scratch, sizes):

@@ -51,6 +51,16 @@ def run_in_flight(folder, artefact_bytes, workflow_text=None, steps=18):
     return ManifestFactory(repo)(done_through=steps, artefacts=artefacts)
 
 
+def many_runs(folder, runs, task_file):
+    """The root of a repo with six tasks for each run, and one whose dependency is unknown."""
+    repo = backlog(folder, 6 * runs, "mostly done")
+    repo.add_task("BLOCKED", depends_on="NO-SUCH-TASK")
+    factory = ManifestFactory(repo, task_file=task_file)
+    for number in range(runs):
+        factory(done_through=25, task_id=f"TASK-{number:05}")
+    return repo.root
+
+
 def arreio(folder, tasks):
     for number in range(0, tasks, 10):
         ArreioWork(folder, f"2026-01-15-{number // 10 + 1:03}").build(min(10, tasks))

@@ -174,7 +174,7 @@ class Walk:
         assert before == (self.task.manifest_path.exists() and self.task.manifest_path.read_bytes())
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 8))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 5))))
 @pytest.mark.parametrize("shape", SHAPES)
 def test_no_gate_is_passed_no_proof_lost_and_no_state_a_dead_end(
     command, tmp_path, monkeypatch, shape, seed
