@@ -1,5 +1,6 @@
 """`shipmanifest install`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from pytest_shipmanifest.commands import output
@@ -19,8 +20,18 @@ def run(options: Namespace) -> int:
     written = [IGNORE_FILE] if scaffold.ignore_file(root) else []
     written += templates.write_missing(root, documents, short=options.short)
     written += templates.write_pointer(root, documents.wrapper)
+    if set(filter(None, documents)) <= set(written):
+        written += _confirm(root)
     if options.short and documents.workflow not in written:
         output.note(f"kept {documents.workflow}; delete it first to get the short workflow")
     lines = [f"wrote {path}" for path in written] or ["nothing to do: every file is in place"]
     output.answer(options.json, {"written": written}, *lines)
     return output.GO_ON
+
+
+def _confirm(root: str) -> list[str]:
+    """An earlier lock stays: replacing it would excuse a change from raising the version."""
+    from pytest_shipmanifest.profiles.ship.documents.confirming import confirm_installed
+    from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE
+
+    return [] if os.path.lexists(os.path.join(root, LOCK_FILE)) else [confirm_installed(root)]

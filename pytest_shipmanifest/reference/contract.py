@@ -1,9 +1,6 @@
 """The facts that ship-manifest@1 fixes."""
 
-from typing import NamedTuple
-
 MANIFEST_VERSION = "ship-manifest@1"
-STEPS = range(1, 32)
 STEP_STATUSES = ("pending", "done", "failed", "skipped-conditional")
 RESOLVED = ("done", "skipped-conditional")
 
@@ -23,19 +20,6 @@ FINAL_GATE = "final_acceptance"
 # For each gate, the task statuses that show that a human approved.
 PROVEN_BY = {REVIEW_GATE: ("ready_to_test", "testing", "done"), FINAL_GATE: ("done",)}
 WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
-
-
-class Gate(NamedTuple):
-    name: str
-    steps: tuple[int, int]
-    proven_by: tuple[str, ...]  # the task statuses that show a human approved
-
-
-GATES = (
-    Gate("review_approval", (19, 20), ("ready_to_test", "testing", "done")),
-    Gate("final_acceptance", (30, 31), ("done",)),
-)
-GATE_AT = {step: gate for gate in GATES for step in gate.steps}
 
 
 def objection_to_id(task_id: str) -> str | None:

@@ -23,17 +23,6 @@ class Workflow:
         """Raises `BadChain`."""
         return Shape(self.chain, self._fields.lines.get("skill_chain"))
 
-    def step(self, index: int) -> ChainStep | None:
-        return next((step for step in self.chain or () if step.index == index), None)
-
-    def skill(self, index: int) -> str:
-        step = self.step(index)
-        return step.skill if step else f"step-{index}"
-
-    def may_skip(self, index: int) -> bool:
-        step = self.step(index)
-        return step is None or step.condition is not None
-
 
 @lru_cache(maxsize=4)
 def parse(document: str) -> Workflow:

@@ -82,7 +82,7 @@ def other_commands(scripts, scratch):
             rows["`next --explain`"] = ["next", "--explain"]
             rows["`resume`, blocked by a dependency"] = ["resume", "BLOCKED"]
         for name, words in rows.items():
-            few, many = medians(*(Command([ours, *words], r, (0, 2)) for r in roots), rounds=7)
+            few, many = medians(*(Command([ours, *words], r, (0, 1, 2)) for r in roots), rounds=7)
             row(name, milliseconds(few), milliseconds(many), f"{many / few:.1f}")
 
 

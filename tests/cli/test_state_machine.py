@@ -33,6 +33,7 @@ class Walk:
         self.status, self.body, self.serial = READY, 0, 0
         self.approved = set()  # the gates that a human has passed since the work before them
         self.proof = {}  # by step, the text of its report
+        self.started = set()  # the steps that were recorded at a later status than READY
         self.proven_body = 0
         self.undo = []
 
@@ -54,9 +55,13 @@ class Walk:
                 return step
         return None
 
+    def is_rejected(self):
+        return self.status == READY and bool(self.started)
+
     def resume(self):
         ran = self.call("--json", "resume", TASK)
         reply = json.loads(ran.out)
+        assert (ran.status == 3 and "gone back" in ran.out) == self.is_rejected()
         if ran.status in (0, 4):
             expected = self.first_unproven()
             at_the_end = expected is None or self.gates[expected] == "final_acceptance"
@@ -74,11 +79,16 @@ class Walk:
         self.repo.write(self.report(step), text)
         ran = self.call("record", TASK, step, "done", "--artefact", self.report(step))
         if ran.status in (0, 4):
+            assert not self.is_rejected(), "rejected work went on"
+            assert step == 1 or self.body == self.proven_body or self.status == "done"
             for other, gate in self.gates.items():
-                assert other > step or not gate or gate in self.approved, "a gate was passed"
-            self.approved -= {
-                gate for n, gate in self.gates.items() if n > step and gate != self.gates[step]
-            }
+                if gate and other <= step:
+                    assert gate in self.approved, "a gate was passed"
+                elif gate and gate != self.gates[step]:
+                    assert self.status not in PAST[gate], "an old approval covers new work"
+                    self.approved.discard(gate)
+            self.started = {n for n in self.started if n < step}
+            self.started |= {step} if self.status != READY else set()
             self.proof = {n: each for n, each in self.proof.items() if n < step} | {step: text}
             assert sorted(self.proof) == list(range(1, step + 1)), "a step was left out"
             if step == 1 and self.status != "done":
@@ -97,7 +107,7 @@ class Walk:
             self.forget()
 
     def forget(self):
-        self.proof, self.undo, self.proven_body = {}, [], self.body
+        self.proof, self.started, self.undo, self.proven_body = {}, set(), [], self.body
 
     def follow_the_advice(self):
         """One move of an obedient agent, with a human who says yes. True once the run has ended."""

@@ -14,13 +14,13 @@ from typing import NamedTuple
 import parso
 from cosmic_ray.operators.provider import OperatorProvider
 
-from pytest_shipmanifest.readers import packaged
+from pytest_shipmanifest.readers import packaged, quick_schema
 from tests.support import PROJECT
 
 COPY = "reference_copy"
 MODULES = (
     *("manifest", "resume", "queue", "run", "store"),
-    *("scaffold", "backlog", "workflow", "contract"),
+    *("scaffold", "backlog", "task_files", "workflow", "shape", "withdrawal", "contract"),
 )
 # Of cosmic-ray's swaps of one operator for another, those that a person might make.
 OPERATORS = (
@@ -81,7 +81,9 @@ def load(mutant=None):
         sys.meta_path.remove(finder)
     if mutant and mutant.module == "schema":
         schema = json.loads(mutant.source)
-        sys.modules[f"{COPY}.manifest"].packaged = SimpleNamespace(schema=lambda name: schema)
+        test = quick_schema._compile(schema, schema.get("$defs", {}))
+        validator = SimpleNamespace(faults=lambda value, name: test(value) or [])
+        sys.modules[f"{COPY}.manifest"].quick_schema = validator
     return ops
 
 
