@@ -27,6 +27,14 @@ def checks_page():
             own = f"{criterion.prefix}/"
             lines += [_row(c, f"case x{len(c.ids)}") for c in cases if c.id.startswith(own)]
             lines += [_row(rule, "generated") for rule in generated if rule.id.startswith(own)]
+    lines += [
+        "",
+        "## Agent cases",
+        "",
+        "| Id | Judges | Level | Source | Rule |",
+        "|---|---|---|---|---|",
+    ]
+    lines += [_row(case, f"agent x{len(case.ids)}") for case in packaged_cases("agents")]
     lines += ["", "## Conditions", "", "What a case may list under `leaves`.", ""]
     lines += ["| Name | Holds if |", "|---|---|"]
     lines += [
