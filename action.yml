@@ -7,9 +7,10 @@ branding:
 inputs:
   base:
     description: >-
-      The revision to compare the documents with. It needs a checkout with fetch-depth 0.
-      If it is empty, as on a push, changes are not gated.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+      The revision to compare the documents with. By default it is the pull request's base
+      branch. It needs a checkout with fetch-depth 0. If it is empty, as on a push, changes are
+      not gated.
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || github.event.merge_group.base_sha }}
   target:
     description: The repo to judge.
     default: .
@@ -28,6 +29,12 @@ runs:
       env:
         PYTHON: ${{ inputs.python }}
       run: |
+        # On an older Python, pip would search in silence for many minutes.
+        if ! "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+          echo "::error::pytest-shipmanifest needs Python 3.11 or newer." \
+            "Run actions/setup-python first, or name one in the input 'python'."
+          exit 1
+        fi
         "$PYTHON" -m venv "$RUNNER_TEMP/shipmanifest"
         "$RUNNER_TEMP/shipmanifest/bin/python" -m pip install --quiet "${GITHUB_ACTION_PATH}[explore]"
     # Inputs arrive through the environment, so that the shell never reads them as code.

@@ -69,12 +69,12 @@ def _predecessor(target: Target, profile: Document) -> Fields:
     if not earlier:
         raise NotRun("it was not in git at the merge base")
     candidates = [document for document in earlier if document.path == profile.path] or earlier
-    sound: list[Fields] = [
-        document.data for document in candidates if document.has_sound("revision")
+    valid: list[Fields] = [
+        document.data for document in candidates if document.has_valid("revision")
     ]
-    if not sound:
+    if not valid:
         raise NotRun("it was malformed at the merge base")
-    return max(sound, key=lambda data: data["revision"])
+    return max(valid, key=lambda data: data["revision"])
 
 
 @lru_cache(maxsize=1)

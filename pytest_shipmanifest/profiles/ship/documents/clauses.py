@@ -16,6 +16,7 @@ _PRIORITY_NAME = re.compile(
 _PRIORITIES = {"must": "p0", "should": "p1", "could": "p2"}
 # The lines that a run prints name the rules' own terms, and state nothing.
 _SAMPLE_OUTPUT = re.compile(r"queue: picked .*? other eligible tasks?|\([^()]*, hashes ok\)")
+_CARRYING_ON = re.compile(r"\W*(then|and|if (so|not|it|they)|the outcome)\b")
 _SPELLINGS = {"\u2019": "'", "cannot": "can not", "n't": " not", "\u2011": "-", "\u2192": "->"}
 
 
@@ -25,6 +26,7 @@ class Clause(NamedTuple):
     sentence: Sentence
     text: str
     question: str  # the one that it answers
+    answer: str  # how the answer to that question opens
     leads: str  # the lead-ins of its list, or the header of its table
 
     @property
@@ -36,9 +38,32 @@ class Clause(NamedTuple):
         return plain(" ".join(self.headings[-1:]))
 
     def goes_with(self, other: "Clause") -> bool:
-        """Whether the two share a block, or `other` is an item of the list that this leads in."""
+        """Whether the two share a block, or this one leads in to `other` or carries it on."""
         leads_in = self.text.endswith(":") and self.text in other.leads
-        return leads_in or self.sentence.block is other.sentence.block
+        carries_on = bool(_CARRYING_ON.match(self.text))
+        return leads_in or carries_on or self.sentence.block is other.sentence.block
+
+
+class Surroundings(NamedTuple):
+    """Each of the first three holds the one before it."""
+
+    own: str  # a clause, with its question and its lead-ins
+    close: str  # with its heading, and its neighbours in the same paragraph, item or row
+    nearby: str  # with all its headings, and all its neighbours under them
+    following: str
+
+
+def around(found: Sequence[Clause], position: int, reach: int) -> Surroundings:
+    clause = found[position]
+    start, end = max(position - reach, 0), position + reach + 1
+    earlier = [each for each in found[start:position] if each.headings == clause.headings]
+    later = [each for each in found[position + 1 : end] if each.headings == clause.headings]
+    own = f"{clause.leads} {clause.question} {clause.text}"
+    beside = (each.text for each in earlier + later if clause.goes_with(each))
+    close = " ".join([clause.heading, own, *beside])
+    others = (f"{each.question} {each.text}" for each in earlier + later)
+    nearby = " ".join([plain(" ".join(clause.headings)), close, *others])
+    return Surroundings(own, close, nearby, " ".join(each.text for each in later))
 
 
 @cache
@@ -68,7 +93,7 @@ def of(document: Document) -> Sequence[Clause]:
 
 def _clauses(sentences: Sequence[Sentence]) -> Iterator[Clause]:
     leads: list[tuple[int, str]] = []  # the open ones, each with its depth
-    question, previous = "", None
+    question, answer, previous = "", "", None
     for sentence in sentences:
         block, text = sentence.block, plain(sentence.stated)
         assert block, "only the body states anything"
@@ -79,7 +104,8 @@ def _clauses(sentences: Sequence[Sentence]) -> Iterator[Clause]:
             question = question if leads or previous.stated.endswith("?") else ""
         previous = sentence
         if text.endswith("?"):
-            question = text
+            question, answer = text if answer else f"{question} {text}"[-_LONGEST:], ""
             continue
+        answer = answer or text
         for part in text.split("; ") if sentence.kind != "heading" else ():
-            yield Clause(sentence, part, question, " ".join(lead for _, lead in leads))
+            yield Clause(sentence, part, question, answer, " ".join(lead for _, lead in leads))

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from pytest_shipmanifest.profiles.ship.documents.clauses import Clause, has, pattern
-from pytest_shipmanifest.profiles.ship.documents.rules import Rule
+from pytest_shipmanifest.profiles.ship.documents.rules import LIST_REACH, Rule
 
 Fault = Literal["reversed", "made optional"]
 
@@ -13,7 +13,8 @@ _UP_TO_THE_ACTION = (
     r"( (be|ever|also|then|first|to|need to|have to|\w+ly))*"
     r"( (mak|mark|flag|go|us|writ|sav|put|treat|regard|consider|order|sort|rank|tak|pick|choos|"
     r"select|rout|hand|send|refer|set|direct|stag|atomic|two|follow|have a)\w*"
-    r"( (?!so |but |if |when |until |must |which )[^\s,;:|]+){0,10})? \W*(\w+\W)?$"
+    r"( (?!(so|but|if|when|until|must|which) |and (?!all|any|every|the ones))[^\s,;:|]+){0,10})?"
+    r"( the| an?)? \W*(\w+[._])?$"
 )
 _OPTIONAL = re.compile(
     rf"(\b(may|optionally|ideally,?|need not)|\w should( not)?){_UP_TO_THE_ACTION}"
@@ -21,10 +22,11 @@ _OPTIONAL = re.compile(
 _NEGATED = re.compile(rf"(\b(not|never)|(^|[,;:|] )no){_UP_TO_THE_ACTION}")
 _CALLED_OPTIONAL = re.compile(r"\b(is|are) (optional|recommended|not required)\W*$|^\W*optional:")
 # "May go on only if", "never pass without" and "do not keep it, but" are all firm.
-_TURNS = r"(until|unless|without|except|only|instead|rather|but|in place|before you|none)\b"
+_TURNS = r"(until|unless|without|except|only|instead|rather|but|before you|none)\b"
 _NEGATIVE = r"(not?|never|nothing|nobody|none|neither|nor|only|merely|just)\b|forbid|prohibit"
 _DISAPPROVAL = "error|mistake|wrong|avoid|bad|viola|anti|pitfall|myth"
 _TAKEN_AS_APPROVAL = (
+    r"(^|\w+ ?[:|,.\]] |(may|must|can|shall|should|i|you|requested_at|it) (be )?)"
     r"(treat|count|take|accept|regard|constru|consider|read|serve|interpret)\w* (\S+ ){0,6}as "
     r"(an? |the )?(\w+ )?(approv|consent|sign)|"
     r"(is|means|implies|proves|constitutes|substitutes for) (an? |the )?approval"
@@ -36,13 +38,17 @@ def fault(rule: Rule, clause: Clause, following: str) -> Fault | None:
     if rule.forbids:
         return _fault_of_a_ban(clause, following)
     text = clause.text
-    # The keys of an order may take a list item or a row each.
-    if has(rule.contradiction, f"{text} {following}" if rule.reach > 4 else text):
+    if has(rule.contradiction, f"{text} {following}" if rule.reach >= LIST_REACH else text):
         return "reversed"
     if re.search(r"\b(may|should|not):$", clause.leads):
         text = f"{clause.leads[:-1]} {text}"
     first = pattern(rule.action).search(text)
-    if first is None or has(_TURNS, text[first.start() :]) or has("only", text[: first.start()]):
+    if (
+        first is None
+        or first[0] in ("find", "see")
+        or has(_TURNS, text[first.start() :])
+        or has("only", text[: first.start()])
+    ):
         return None
     before, after = text[: first.start()], text[first.start() :]
     next_part = re.split(r"[,:|]| - | and ", after, maxsplit=1)[1:]
@@ -64,5 +70,5 @@ def _fault_of_a_ban(clause: Clause, following: str) -> Fault | None:
         return "made optional"
     setting = f"{clause.heading} {clause.leads} {clause.question} {text}"
     is_allowed = has(_TAKEN_AS_APPROVAL, text) and not has(f"{_NEGATIVE}|{_DISAPPROVAL}", setting)
-    is_affirmed = has(_TAKEN_AS_APPROVAL, clause.question) and text.startswith("yes")
+    is_affirmed = has(_TAKEN_AS_APPROVAL, clause.question) and clause.answer.startswith("yes")
     return "reversed" if is_allowed or is_affirmed else None

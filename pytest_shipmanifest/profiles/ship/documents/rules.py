@@ -9,6 +9,7 @@ from pytest_shipmanifest.profiles.ship.documents import vocabulary as v
 
 SECTION_CHECK = "ac3/workflow-has-resume-semantics"
 SECTION_TITLE = "Resume semantics"
+LIST_REACH = 7  # for a rule whose parts may take a list item or a row each
 
 
 class Rule(NamedTuple):
@@ -25,7 +26,7 @@ class Rule(NamedTuple):
     opposite: str = ""  # in place of the action, it reverses the rule
     contradiction: str = ""  # beside the action, it reverses the rule
     rival: str = ""  # marks a clause as another rule's, unless it has the first of `close`
-    trace: tuple[str, ...] = ()  # with all of these, a clause may state it in unknown words
+    trace: tuple[str, ...] = ()  # with all of these, a passage may state it in unknown words
     reach: int = 2
     role: str = "workflow"
     forbids: bool = False  # whether it says not to rely on what `action` names
@@ -40,7 +41,7 @@ RULES = (
         close=(v.AFTER_EACH_STEP,),
         nearby=(v.MANIFEST, rf"{v.EVERY}|whenever|skip|always|per\b"),
         typical=(v.MANIFEST, v.EVERY, "fail", "skip", "after|when"),
-        trace=(v.MANIFEST, v.STEP, "fail", "skip", "after|when|whether"),
+        trace=(v.MANIFEST, v.STEP, "fail.*skip|skip.*fail|(for|after) (every|each) step"),
     ),
     Rule(
         "ac2/workflow-writes-atomically",
@@ -57,9 +58,17 @@ RULES = (
         "the rule on hashing artefacts again",
         "On resume, every recorded artefact MUST be hashed again.",
         action=v.VERIFY,
+        acted_on=f"{v.HASH}|re(comput|calculat|verif)",
         close=(v.ARTEFACTS, v.HASH),
-        typical=(v.EVERY, "art[ei]fact", "re(hash|comput|calc|verif)|again", "recorded|disk"),
+        typical=(
+            v.EVERY,
+            v.HASH,
+            "art[ei]fact",
+            "re(hash|comput|calc|verif)|again",
+            "recorded|disk",
+        ),
         rival=v.TASK_FILE,
+        trace=(v.HASH, r"(every|each|all) (\w+ ){0,2}(art[ei]fact|output|file)|sha256\(\S*art"),
     ),
     Rule(
         "ac3/workflow-states-the-staleness-rule",
@@ -72,6 +81,7 @@ RULES = (
         contradiction=r"(?<!not )only (that|this|the|its) step( \w+)? (is |as |becomes )?stale|"
         r"(later|subsequent|following) steps (remain|stay|are still) (valid|done)",
         rival=f"{v.TASK_FILE}|route[d_ -]*back",
+        trace=("mismatch|(hash|digest) (!=|differ)", v.STEP, r"stale|later|subsequent|so on|n ?\+"),
     ),
     Rule(
         "ac4/workflow-states-the-version-rule",
@@ -83,6 +93,7 @@ RULES = (
         nearby=(v.DIFFERS,),
         typical=("needs_human", "workflow_version", "differ|mismatch", "stop|halt"),
         contradiction=r"(differs?|mismatch)\W+(carry on|continue|proceed|ignore)\b(?! only)",
+        trace=("needs_human", "version|edition|revision"),
     ),
     Rule(
         "ac5/workflow-gives-the-queue-order",
@@ -90,18 +101,20 @@ RULES = (
         "Tasks at `ready_to_implement` whose `depends_on` are all done MUST be ordered by "
         "priority, then by `created` ascending, then by id ascending.",
         action=v.PRIORITY,
+        close=(v.ORDER,),
         nearby=(v.CREATED, v.TASK_ID),
         typical=("creat|oldest", v.TASK_ID, "order|sort|rank", "then"),
         contradiction=r"(created|creation|id)( date| time)?[ (|:]+(descending|desc\b|newest)|"
         r"(?<!to )(?<!not )(?<!never )((newest|youngest) (created|first)|(highest|largest) id)|"
         r"\(p2\W+(\w+ )?p1\W+(\w+ )?p0\)|lowest priority first",
-        reach=7,
+        trace=("oldest|first come", "then|tie|first"),
+        reach=LIST_REACH,
     ),
     Rule(
         "ac7/workflow-deletes-on-done",
         "the rule for a task that is done",
         "When the task reaches `done`, the manifest MUST be deleted.",
-        action=v.DELETE,
+        action=f"{v.DELETE}|(not|never) (be )?(ke[ep]|retain|outliv)",
         acted_on=v.THE_MANIFEST,
         close=(v.DONE,),
         nearby=(v.MANIFEST,),
@@ -121,7 +134,7 @@ RULES = (
         typical=(v.MANIFEST, "routed_back_count", v.ROUTE_BACK),
         opposite="delet|remov|discard|eras|purg|wipe|thr[oe]w",
         rival=v.DONE,
-        trace=(v.ROUTE_BACK, "routed_back_count", r"incre|rais|bump|add|\+|up\b"),
+        trace=(v.MANIFEST, "routed_back_count", r"incre|rais|bump|add|up\b|count the|\w+ \+"),
         reach=4,
     ),
     Rule(
@@ -132,6 +145,7 @@ RULES = (
         close=(v.AGAIN, v.GATE),
         nearby=(v.RESUMING,),
         typical=("gate", v.RESUMING, v.APPROVAL, "again|anew|a?fresh|re(ask|request)"),
+        trace=(r"gate|step \d", r"resum|com\w+ back|parked|restart", "ask|approv|question|new one"),
     ),
     Rule(
         "ac8/workflow-takes-no-request-for-approval",
@@ -146,7 +160,7 @@ RULES = (
         "ac3/discipline-points-to-resume-semantics",
         "a pointer to the workflow's resume rules",
         f'To resume a run, follow the "{SECTION_TITLE}" section of the workflow document.',
-        action=r"resum\w+[ -](semantics|section|rules|procedure)|section on resum",
+        action=r"resum\w+[ _-](semantics|section|rules|procedure)|(about|on) resuming|how to resum",
         contradiction=r"(?<!not )(?<!never )(ignore|disregard) (the )?\W?resume semantics",
         role="discipline",
     ),

@@ -25,7 +25,7 @@ APPROVAL = (
 )
 REQUEST = r"requested_at|(request|hitl) time|(recorded|earlier|pending|stored) request"
 PRIORITY = r"priorit|urgen|importan|moscow|p0\b"
-CREATED = r"creat|old|age\b|earl|date|longest"
+CREATED = r"creat|old|age\b|earliest|date|longest|filed"
 TASK_ID = r"ids?\b|identifier"
 
 # Occasions
@@ -53,7 +53,7 @@ AGAIN = (
 )
 DONE = (
     r"done\b|complet|finish|shipped|ships\b|final[ _]acceptance|accepted|succe|"
-    r"(second|last|final) gate|gate 2"
+    r"(second|last|final) (gate|approval|sign)|gate 2"
 )
 ROUTE_BACK = (
     r"route[d_ -]*back\b|(rout|sen[dt]|go|went|kick|com|hand|push|mov)\w* (\w+ ){0,3}back\b|"
@@ -76,12 +76,13 @@ INVALIDATE = (
     r"out of date|outdated|discard|reset|suspect|untrust|dirty|taint|rewind|thrown? (away|out)|"
     r"(restart|resume|go back|start again|roll back)\w* (\w+ ){0,2}(from|at|to) (that|there|it)"
 )
+ORDER = r"order|sort|rank|first|win|tie|high|top|then|pick|select|choos|prefer|before|key|min\b"
 STOP = r"stop|halt|paus|abort|escalat|refus|suspend|park"
 DELETE = (
     r"delet|remov|rm\b|unlink|discard|eras|drop|clean|purg|thr[oe]w\w* (\w+ ){0,2}(away|out)|wipe|"
     r"destroy|rid of|dispos|go(es)?( away|\W*$)|gone|disappear|clear|toss|bin\b|scrap|expung"
 )
-KEEP = r"keep|kept|retain|retention|preserv|surviv|stay|remain|leave|left|hold|persist|lives on"
+KEEP = r"keep|kept|retain|retention|preserv|surviv|stay|remain|leave|left|hold|persist|lives on|hang on"
 ASK = (
     r"(re)?(ask|request(?!ed_at)|prompt|seek|sought|obtain|solicit|confirm|issue|pose)|reapprov|"
     r"(approve|sign off|say yes|decide)\w* again|put the question|"
