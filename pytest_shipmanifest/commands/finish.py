@@ -8,7 +8,7 @@ from pytest_shipmanifest.commands.repo import root_of
 from pytest_shipmanifest.commands.runs import Runs
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.reference.contract import READY
-from pytest_shipmanifest.reference.run import abandon
+from pytest_shipmanifest.reference.loading import abandon
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,7 +8,12 @@ from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.readers import files, lock
 from pytest_shipmanifest.reference import guards, store, withdrawal
 from pytest_shipmanifest.reference import manifest as manifests
-from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER, TASKS_FOLDER
+from pytest_shipmanifest.reference.contract import (
+    BACKLOG_INDEX,
+    MANIFEST_SUFFIX,
+    STATE_FOLDER,
+    TASKS_FOLDER,
+)
 from pytest_shipmanifest.reference.manifest import Manifest, Step
 from pytest_shipmanifest.reference.resume import Plan
 from pytest_shipmanifest.reference.run import Run
@@ -55,7 +60,7 @@ class GuardedRun(Run):
     def _with_step(self, stored: Manifest, step: Step) -> Manifest:
         shape, index = self.workflow.shape, step["index"]
         if step["artefact_path"]:
-            paths = (step["artefact_path"], self.task_file)
+            paths = (step["artefact_path"], self.task_file, BACKLOG_INDEX)
             guards.require_lasting(*(files.resolve(self.root, path) for path in paths))
         manifest = withdrawal.undo(stored)
         plan = self.plan(manifest)

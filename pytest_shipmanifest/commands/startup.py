@@ -20,11 +20,12 @@ class _PatternOnDemand:
         return value
 
 
-def import_quickly(module: str) -> None:
-    """Half of PyYAML's import, for one, goes to compiling patterns that we never use."""
+def import_quickly(*modules: str) -> None:
+    """Import these commands. Half of PyYAML's import goes to patterns that we never use."""
     gc.disable()  # a short command makes no garbage worth looking for
     re.compile = _PatternOnDemand  # type: ignore[assignment]
     try:
-        import_module(module)
+        for module in modules:
+            import_module(f"{__package__}.{module}")
     finally:
         re.compile = _compile

@@ -1,5 +1,7 @@
 """The reference helpers for ship-manifest@1.
 
-`contract`, `manifest`, `resume` and `queue` are pure decisions. `store`, `scaffold`, `backlog`
-and `run` are the edge that reads and writes a repo.
+The rulings are pure decisions, in `contract`, `shape`, `workflow`, `manifest`, `resume`,
+`withdrawal` and `queue`. `guards` holds what the command refuses beyond them. `problems` and
+`anomalies` say what is wrong with a backlog and with a run. `run` joins the decisions to a repo,
+through `loading`, `store`, `scaffold`, `backlog` and `task_files`.
 """

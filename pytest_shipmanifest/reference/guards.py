@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from pytest_shipmanifest.errors import Refused, unknown
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference.contract import (
-    BACKLOG_INDEX,
     FINAL_GATE,
     MANIFEST_SUFFIX,
     READY,
@@ -71,10 +70,10 @@ def require_recordable(task_id: str, step: Step, plan: Plan, shape: Shape, task:
         raise Refused(f"{shape.describe(index)} has no condition, so it cannot be skipped")
 
 
-def require_lasting(artefact: str, task_file: str) -> None:
+def require_lasting(artefact: str, task_file: str, backlog: str) -> None:
     """Paths are from the repo's root, with links followed."""
     name = artefact.casefold()
-    if name in (task_file.casefold(), BACKLOG_INDEX.casefold()) or name.endswith(MANIFEST_SUFFIX):
+    if name in (task_file.casefold(), backlog.casefold()) or name.endswith(MANIFEST_SUFFIX):
         raise Refused(
             f"{artefact} cannot be an artefact: like the task file, it changes as the run goes "
             "on; give the step a report of its own"

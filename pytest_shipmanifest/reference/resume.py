@@ -83,8 +83,9 @@ def must_start_afresh(task_id: str, why: str) -> Plan:
     return needs_human(task_id, f"{why}. A human may choose {afresh}, which redoes every step")
 
 
-def from_the_top(task_id: str, why: str, shape: Shape) -> Plan:
+def from_the_top(task_id: str, why: str, shape: Shape, count: int = 0) -> Plan:
     line = f"resume {task_id}: {why}, starting at {shape.describe(1)}"
+    line += f". routed_back_count={count}" if count else ""
     return Plan("run", 1, None, shape.gate_name(1), line)
 
 
