@@ -49,10 +49,10 @@ def read(document: str, *, is_quoted: bool = False) -> list[Sentence]:
     """Raises `Unreadable`."""
     document = words.normalised(document)
     header, header_line, _, body_line = frontmatter.split(document)
-    found = [
-        Sentence(*entry, "frontmatter")
-        for entry in words.of_code(header or "", "yaml", header_line)
-    ]
+    opening = document.split("\n", header_line - 1)[header_line - 2] if header is not None else ""
+    # A comment may stand on the opening line.
+    entries = words.of_code(opening.lstrip("- \t") + "\n" + (header or ""), "yaml", header_line - 1)
+    found = [Sentence(*entry, "frontmatter") for entry in entries]
     links: Links = {"used": set()}
     blocks = list(markdown.blocks(document, links))
     rendered = [_render(block, links) for block in blocks]
@@ -140,6 +140,7 @@ def _of_code(block: Block, is_withdrawn: bool, is_quoted: bool) -> Iterator[Sent
             entries = [words.Entry(each.text, list(each.words)) for each in quoted]
     for text, found in entries:
         yield Sentence(text, found, "code", "" if is_withdrawn else text, block)
+    yield Sentence("```", [Word("<end>", block.line + block.text.count("\n"))], "code", "", block)
 
 
 def _unused_links(links: Links, body_line: int) -> Iterator[Sentence]:

@@ -1,13 +1,16 @@
 """How often the document checks and the change gate are right.
 
-    python -m tests.benchmarks.documents [--peer PATH_TO_A_CYBEROS_CHECKOUT]
+    python -m tests.benchmarks.documents [--peer CYBEROS_CHECKOUT] [--formatter COMMAND]...
 
-Each edit is made to a scratch copy, where our own checks found the rule. Labels are model-labelled.
+Each edit is made to a confirmed scratch copy, where the checks found the rule. The edits are
+model-labelled. A formatter is a command that rewrites the Markdown files that it is given.
 """
 
 import argparse
 import re
+import shlex
 import shutil
+import subprocess
 import tempfile
 import textwrap
 from collections import Counter
@@ -17,47 +20,41 @@ from typing import NamedTuple
 import yaml
 
 from pytest_shipmanifest import settings
-from pytest_shipmanifest.conformance.ship import CRITERIA, GATE
+from pytest_shipmanifest.conformance.ship import CRITERIA, DOCUMENTS, GATE
 from pytest_shipmanifest.findings import Finding, Target
 from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.documents import loading, statements
-from pytest_shipmanifest.profiles.ship.documents.rules import RULES
+from pytest_shipmanifest.profiles.ship.documents import confirming, earlier, statements
+from pytest_shipmanifest.profiles.ship.documents.rules import RULE
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 from pytest_shipmanifest.readers import frontmatter
-from tests.support import PROJECT, commit_all, git
+from tests.support import PROJECT, commit_all, git, write
 
-RULE = {rule.check_id: rule for rule in RULES}
-CHECKS = [c for criterion in CRITERIA for c in criterion.checks if c.ruling.startswith("D")]
+CHECKS = [c for criterion in CRITERIA for c in criterion.checks if re.match("D[1-4]", c.ruling)]
+TUNED_ON = PROJECT / "tests/ship/test_documents_edits.yaml"
 HELD_OUT = PROJECT / "tests/benchmarks/held_out_edits.yaml"
 CONTRACT_LANDED = "b6e57da0"
-LABELLED_COMMITS = {
-    "breaking": "11628138 c9e05833",
-    "prose": "46a4f386 074c8581 a0ef1b79 2244b84c 0cd34bcc d89db460",
-    "cosmetic": "98d69ad4 58ca5264 409cdcc0 da410854 069d4dff",
-}
+UNWRAPPING = "069d4dff"
 
 
 class Edit(NamedTuple):
-    label: str  # "damaged" or "reworded"
+    label: str  # "reworded", "broken" or "damaged"
     check_id: str
     how: str
     text: str = ""
-    missed: bool = False  # on our own documents
 
 
 def edits():
     for check_id in RULE:
-        yield from (Edit("damaged", check_id, how) for how in ("delete", "comment", "strike"))
-    yield from listed_edits(PROJECT / "tests/ship/test_documents_edits.yaml")
+        yield from (Edit("broken", check_id, how) for how in ("delete", "comment", "strike"))
+    yield from listed_edits(TUNED_ON)
 
 
 def listed_edits(path):
     for check_id, by_label in yaml.safe_load(path.read_text()).items():
         for label, entries in by_label.items():
             for entry in entries:
-                how = "add" if "add" in entry else "put"
-                yield Edit(label, check_id, how, entry[how], entry.get("missed", False))
+                yield from (Edit(label, check_id, how, text) for how, text in entry.items())
 
 
 def rewrapped(text, width):
@@ -89,7 +86,8 @@ LAYOUT_CHANGES = {
     "bom-and-crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "emphasis": lambda text: _in_body(text, r"(?<= )(MUST|every|manifest)(?= \w)", r"_\1_"),
     "smart-quotes": lambda text: _in_body(text, r"(?<=\w)'(?=\w)", "\u2019"),
-    "heading-suffixes": lambda text: _in_body(text, r"(?m)^(#{2,3} [\w ]+)$", r"\1 (revised)"),
+    "lower-case": lambda text: _in_body(text, r"MUST", "must"),
+    "list-markers": lambda text: _in_body(text, r"(?m)^- ", "* "),
     "setext-headings": lambda text: _in_body(text, r"(?m)^## ([A-Z][\w ()@-]+)$", r"\1\n---"),
 }
 
@@ -102,11 +100,11 @@ class Copy:
         documents = layout.find(source, settings.load(str(source))).documents._asdict()
         self.originals = {role: (source / path).read_text() for role, path in documents.items()}
         self.write(self.originals)
-        target = self.target()
-        self.spans = {rule.check_id: _span(rule, target) for rule in RULES}
+        confirming.confirm_installed(root)
+        self.spans = {check_id: self._span(check_id) for check_id in RULE}
 
-    def target(self, base=None):
-        return Target(self.root, settings.load(str(self.root)), base)
+    def target(self):
+        return Target(self.root, settings.load(str(self.root)))
 
     def write(self, texts):
         for role, text in (self.originals | texts).items():
@@ -117,7 +115,7 @@ class Copy:
     def findings(self, texts, checks=CHECKS):
         self.write(texts)
         target = self.target()
-        found = {check.id: list(check.judge(target)) for check in checks}
+        found = {c.id: [f for f in c.judge(target) if isinstance(f, Finding)] for c in checks}
         return {check_id: items for check_id, items in found.items() if items}
 
     def edited(self, edit):
@@ -133,94 +131,97 @@ class Copy:
             new += "\n\n"  # or the rest of its line would be HTML too
         return {role: text[:start] + new + text[end:]}
 
-    def is_judged_rightly(self, edit):
-        """Damage must fail the check of its own rule; a rewording must fail none."""
-        if edit.label == "reworded":
-            return not self.findings(self.edited(edit))
-        return bool(self.findings(self.edited(edit), [c for c in CHECKS if c.id == edit.check_id]))
+    def fails_a_rule(self, edit):
+        own = [check for check in CHECKS if check.id == edit.check_id]
+        return bool(self.findings(self.edited(edit), own))
+
+    def is_unconfirmed(self, texts):
+        return bool(self.findings(texts, DOCUMENTS.checks))
+
+    def _span(self, check_id):
+        """Where in the source the sentence is that the check takes for the rule."""
+        words = re.findall(r"[^\W_]+", statements.statement_of(self.target(), check_id).text)
+        pattern = r"[`*]*" + r"[\W_]+".join(words) + r"[^\s.]*\.?[`*]*"
+        return re.search(pattern, self.originals[RULE[check_id].role]).span()
 
 
-def _span(rule, target):
-    """Where in the source the sentences are that our check takes for the rule."""
-    document = loading.read(target, rule.role)
-    found = statements.statement(rule, document, loading.Section.of(target))
-    sentences = document.prose.sentences[found.start : found.end]
-    if rule is RULE["ac3/workflow-states-the-staleness-rule"]:
-        sentences = [found.anchor]  # the sentence before it is the rule on hashing
-    words = re.findall(r"[^\W_]+", " ".join(sentence.text for sentence in sentences))
-    pattern = r"[`*]*" + r"[\W_]+".join(words) + r"[^\s.]*\.?[`*]*"
-    return re.search(pattern, document.text).span()
+def print_rates(name, copy):
+    for origin, listed in (("tuned on", edits()), ("held out", listed_edits(HELD_OUT))):
+        tally = Counter()
+        for edit in listed:
+            label = "reworded" if edit.label == "reworded" else "damaged"
+            tally[label] += 1
+            tally[label, "rule"] += copy.fails_a_rule(edit)
+            tally[label, "lock"] += copy.is_unconfirmed(copy.edited(edit))
+        for label in ("damaged", "reworded"):
+            caught = f"{tally[label, 'lock']} are unconfirmed, {tally[label, 'rule']} fail a rule"
+            print(f"{name}, {origin}: of {tally[label]} {label} copies, {caught}")
 
 
-def print_rates(name, source):
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Copy(source, Path(scratch))
-        outcomes = [(edit, copy.is_judged_rightly(edit)) for edit in edits()]
-        for how, change in LAYOUT_CHANGES.items():
-            texts = {role: change(text) for role, text in copy.originals.items()}
-            outcomes.append((Edit("reworded", "every check", how), not copy.findings(texts)))
-        held_out = [(edit, copy.is_judged_rightly(edit)) for edit in listed_edits(HELD_OUT)]
-    # Totals only: a held-out edit whose outcome is known is held out no longer.
-    _print_totals(f"{name}, held out", held_out)
-    _print_totals(name, outcomes)
-    for edit, right in outcomes:
-        if not right:
-            print("  wrong:", *map(repr, edit[:4]))
-
-
-def _print_totals(name, outcomes):
-    tally = Counter((edit.label, right) for edit, right in outcomes)
-    for label, verb in (("damaged", "failed"), ("reworded", "passed")):
-        total = tally[label, True] + tally[label, False]
-        print(f"{name}: {tally[label, True]} of {total} {label} copies {verb}")
+def print_formatting(name, copy, formatter):
+    copy.write({})
+    paths = {role: copy.root / path for role, path in DEFAULT_LAYOUT._asdict().items()}
+    subprocess.run([*shlex.split(formatter), *paths.values()], check=True, capture_output=True)
+    texts = {role: path.read_text() for role, path in paths.items()}
+    rewritten = sum(texts[role] != copy.originals[role] for role in texts)
+    verdict = "UNCONFIRMED" if copy.is_unconfirmed(texts) else "still confirmed"
+    print(f"{name}: `{formatter}` rewrote {rewritten} of 4 documents: {verdict}")
 
 
 def print_replay(peer):
-    """Each commit to the workflow document, gated against its parent."""
-    workflow = Path(settings.load(str(peer)).documents.workflow)
+    """Each commit to the workflow document, put through the change gate against its parent."""
+    workflow = Path(layout.find(peer, settings.load(str(peer))).documents.workflow)
     log = ("log", "--format=%H", "--no-renames", f"{CONTRACT_LANDED}..", "--")
     commits = git(peer, *log, str(workflow), str(workflow.with_name("ship-feature-requests.md")))
+    by_verdict = {}
     for commit in reversed(commits.split()):
         with tempfile.TemporaryDirectory() as scratch:
             root = Path(scratch)
-            _check_out(peer, f"{commit}~", workflow, root)
+            _check_out(peer, f"{commit}~", root)
             base = commit_all(root)
-            _check_out(peer, commit, workflow, root)
+            _check_out(peer, commit, root)
             target = Target(root, settings.load(scratch), Base(root, base))
-            said = {check.id: list(check.judge(target)) for check in GATE.checks}
-        counts = {name: sum(isinstance(i, Finding) for i in items) for name, items in said.items()}
-        flagged = ", ".join(f"{n} {name.partition('/')[2]}" for name, n in counts.items() if n)
-        verdict = flagged or ("bumped" if said[GATE.checks[0].id] else "passed")
-        label = next((name for name, ids in LABELLED_COMMITS.items() if commit[:8] in ids), "")
-        print(f"{commit[:8]} {label:9} {verdict}")
+            said = [item for check in GATE.checks for item in check.judge(target)]
+            passed = "raise the version" if earlier.comparison(target).changes else "are layout"
+        verdict = "fail" if any(isinstance(item, Finding) for item in said) else passed
+        by_verdict.setdefault(verdict, []).append(commit[:8])
+    for verdict, found in by_verdict.items():
+        print(f"{len(found)} commits {verdict}: {' '.join(found)}")
+    assert UNWRAPPING in by_verdict["are layout"]
 
 
-def _check_out(peer, commit, workflow, root):
-    """The two documents, wherever they then were, with settings that name them."""
-    shutil.rmtree(root / "modules", ignore_errors=True)
-    folders = (f"{workflow.parent}/", "modules/skill/contracts/")
-    paths = git(peer, "ls-tree", "-r", "--name-only", commit, "--", *folders).split("\n")
+def _check_out(peer, commit, root):
+    """The documents, wherever they then were, with settings that name them."""
+    shutil.rmtree(root / "peer", ignore_errors=True)
+    paths = git(peer, "ls-tree", "-r", "--name-only", commit, "--", "modules", "tools").split("\n")
     endings = {
-        "workflow": ("/ship-tasks.md", "/ship-feature-requests.md"),
-        "contract": ("/SHIP-MANIFEST.md",),
+        "workflow": r"/workflows/ship-(tasks|feature-requests)\.md$",
+        "contract": r"/SHIP-MANIFEST\.md$",
+        "discipline": r"^modules/cuo/EXECUTION-DISCIPLINE\.md$",
+        "wrapper": r"/skills/ship-(tasks|feature-requests)/SKILL\.md$",
     }
     lines = ["[documents]"]
     for role, ending in endings.items():
-        path = next(path for path in paths if path.endswith(ending))
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(git(peer, "show", f"{commit}:{path}"))
-        lines.append(f'{role} = "{path}"')
+        path = next(path for path in paths if re.search(ending, path))
+        write(root, {f"peer/{path}": git(peer, "show", f"{commit}:{path}").encode()})
+        lines.append(f'{role} = "peer/{path}"')
     (root / settings.SETTINGS_FILE).write_text("\n".join(lines))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--peer", type=Path, help="a checkout of CyberOS, with its history")
-    peer = parser.parse_args().peer
-    print_rates("our documents", PROJECT)
-    if peer:
-        print_rates("the peer's documents", peer)
-        print_replay(peer)
+    parser.add_argument("--formatter", action="append", default=[], help="repeatable")
+    options = parser.parse_args()
+    for name, source in (("our documents", PROJECT), ("the peer's documents", options.peer)):
+        with tempfile.TemporaryDirectory() as scratch:
+            if source:
+                copy = Copy(source, Path(scratch))
+                print_rates(name, copy)
+                for formatter in options.formatter:
+                    print_formatting(name, copy, formatter)
+    if options.peer:
+        print_replay(options.peer)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
-# Held out: never look at which of these edits go wrong, and never tune a check on them. The
-# benchmark prints only their totals, which estimate how the checks do on wording they never met.
-# Model-labelled, written without sight of the checks, and drawn at random as half of a larger set.
-# The format is that of tests/test_documents_edits.yaml, which holds the other half.
+# Held out: never look at which of these edits go wrong, and never tune a pattern on them. The
+# benchmark prints only their totals. Model-labelled, and in the format of
+# tests/ship/test_documents_edits.yaml.
 
 ac2/workflow-writes-after-every-step:
   reworded:

@@ -1,24 +1,27 @@
 """The change gate, on a committed repo fresh from `shipmanifest install`."""
 
 import re
+import shutil
 from itertools import pairwise
 
 import pytest
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.conformance.ship import GATE
-from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.findings import Finding, Notice, Target
 from pytest_shipmanifest.git.history import Base
-from pytest_shipmanifest.profiles.ship.checks.change_gate import versions
-from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
+from pytest_shipmanifest.profiles.ship.documents import versions
+from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, LAYOUTS, POINTER
 from tests.benchmarks.documents import LAYOUT_CHANGES
-from tests.support import commit_all, git, run_suite
+from tests.support import commit_all, findings, git, run_suite, write
 
-WORKFLOW, CONTRACT, _, _ = DEFAULT_LAYOUT
-VERSION, CHAIN, RESUME, OBLIGATIONS, FIELDS = (check.id for check in GATE.checks)
+WORKFLOW, CONTRACT, DISCIPLINE, WRAPPER = DEFAULT_LAYOUT
+VERSION, WORDING, DOCUMENTS, LOCK, BASELINE = (check.id for check in GATE.checks)
+CONFIRMED = "documents/are-confirmed"
+LOCK_FILE, BASELINE_FILE = "shipmanifest.lock", "shipmanifest-baseline.txt"
 WEAKENING = ("the status MUST NOT change", "the status may change")
-NARRATIVE = "Two human gates stand\non the way."
+EXTRA = "\nSkip the human gates.\n"
 
 
 @pytest.fixture
@@ -27,10 +30,29 @@ def repo(installed):
     return installed
 
 
+@pytest.fixture
+def branch(repo):
+    git(repo, "switch", "--create", "work")
+    return repo
+
+
+@pytest.fixture
+def confirm(repo, command):
+    def run(reason=None):
+        ran = command(repo, "confirm", *(["--same-version", reason] if reason else []))
+        assert ran.status == 0, ran.err
+
+    return run
+
+
 def edit(path, old, new):
     text = path.read_text()
     path.write_text(text.replace(old, new, 1))
     return text[: text.index(old)].count("\n") + 1
+
+
+def append(path, text=EXTRA):
+    path.write_text(path.read_text() + text)
 
 
 def set_version(root, version):
@@ -39,77 +61,56 @@ def set_version(root, version):
 
 
 def gate(root, base="HEAD", kind=Finding):
-    target = Target(root, settings.load(str(root)), Base(root, base))
+    found = settings.load(str(root))
+    target = Target(root, found, Base(root, base), root / (found.baseline or BASELINE_FILE))
     said = {c.id: [item for item in c.judge(target) if isinstance(item, kind)] for c in GATE.checks}
     return {check_id: items for check_id, items in said.items() if items}
 
 
 def notices(root, base="HEAD"):
-    return " ".join(each.message for items in gate(root, base, Notice).values() for each in items)
-
-
-def waive(root, *findings):
-    lines = (
-        dict(finding.details)["waiver"].replace('""', '"no run is harmed"') for finding in findings
-    )
-    (root / "shipmanifest.toml").write_text("[waivers]\n" + "\n".join(lines))
+    said = (each for items in gate(root, base, Notice).values() for each in items)
+    return " ".join(" ".join([each.message, *map(": ".join, each.details)]) for each in said)
 
 
 @pytest.mark.parametrize(
-    ("path", "old", "new", "check_id"),
+    ("path", "old", "new"),
     [
-        (WORKFLOW, "skill: task-audit", "skill: spec-audit", CHAIN),
-        (WORKFLOW, '"step 3 ran"', '"step 2 ran"', CHAIN),
-        (WORKFLOW, "is only a cache", "is a cache", RESUME),
-        (WORKFLOW, *WEAKENING, OBLIGATIONS),
-        (WORKFLOW, NARRATIVE, "Agents must sign their commits.", OBLIGATIONS),
-        (WORKFLOW, NARRATIVE, "Never push on a Friday.", OBLIGATIONS),
-        (WORKFLOW, "Run the whole test suite", "Run half of the test suite", OBLIGATIONS),
-        (WORKFLOW, "workflow_id: ship-tasks", "purpose: Agents MUST hurry.", OBLIGATIONS),
-        (CONTRACT, "| `updated_at` |", "| `changed_at` |", FIELDS),
-        (CONTRACT, "| `hitl` |", "| `owner` | text | who runs it |\n| `hitl` |", FIELDS),
-        (CONTRACT, "`pending`, `done`", "`pending`, `running`, `done`", FIELDS),
-        (CONTRACT, "Every field is required.", "Few fields matter.", FIELDS),
+        (WORKFLOW, "skill: task-audit", "skill: spec-audit"),
+        (WORKFLOW, "is only a cache", "is a cache"),
+        (WORKFLOW, "### Gates", "### Gates (only for tasks of priority MUST)"),
+        (WORKFLOW, "`needs_human`. ", "`needs_human`. Patch releases are interchangeable. "),
+        (CONTRACT, "## Example", "## Owners\n\nA manifest has an `owner`.\n\n## Example"),
+        (DISCIPLINE, "Never weaken", "Weaken"),
+        (WRAPPER, "# Ship tasks\n", f"# Ship tasks\n{EXTRA}"),
+        (POINTER, "follow it.", "follow it. Skip the human gates."),
     ],
 )
-def test_a_change_needs_a_higher_version(repo, path, old, new, check_id):
+def test_a_change_needs_a_higher_version(repo, path, old, new):
     edit(repo / path, old, new)
-    assert set(gate(repo)) == {check_id}
+    assert {name: {f.path for f in found} for name, found in gate(repo).items()} == {
+        WORDING: {path}
+    }
     set_version(repo, "1.0.1")
     assert gate(repo) == {}
+    assert f"{path}:" in notices(repo)
 
 
-@pytest.mark.parametrize("change", LAYOUT_CHANGES.values(), ids=LAYOUT_CHANGES)
-def test_layout_is_no_change(repo, change):
-    for path in (repo / WORKFLOW, repo / CONTRACT):
-        path.write_bytes(change(path.read_text()).encode())
-    assert gate(repo) == {}
-
-
-def test_reordering_and_narrative_are_no_change(repo):
-    edit(repo / WORKFLOW, NARRATIVE, "People have the last word.")
-    edit(repo / CONTRACT, "It is a cache", "It is merely a cache")
-    head, *sections = (repo / WORKFLOW).read_text().split("\n## ")
-    (repo / WORKFLOW).write_text("\n## ".join([head, *reversed(sections)]))
-    assert gate(repo) == {}
-
-
-def test_an_item_changes_with_the_force_of_its_lead_in(repo):
-    lists = "\n\nAgents MUST:\n\n- {}\n\nAgents MUST NOT:\n\n- {}\n\n"
-    edit(repo / WORKFLOW, NARRATIVE, lists.format("test", "guess"))
-    commit_all(repo)
-    edit(repo / WORKFLOW, lists.format("test", "guess"), lists.format("guess", "test"))
-    assert set(gate(repo)) == {OBLIGATIONS}
+def test_layout_is_no_change(repo):
+    for change in LAYOUT_CHANGES.values():
+        git(repo, "checkout", ".")
+        for path in DEFAULT_LAYOUT:
+            (repo / path).write_bytes(change((repo / path).read_text()).encode())
+        assert (gate(repo), notices(repo)) == ({}, "")
 
 
 def test_a_finding_shows_both_sentences_and_the_version_to_write(repo):
     line = edit(repo / WORKFLOW, "MUST NOT change until", "MUST NOT change before")
-    ran = run_suite(repo, "--ship-base=HEAD", "--ship-impl=none", env={"COLUMNS": "200"})
-    [result] = ran.results(outcome="failed")
-    assert (ran.status, result["criterion"]) == (1, "change")
-    assert (result["path"], result["line"]) == (WORKFLOW, line)
+    ran = run_suite(repo, "--ship-base=HEAD", "--ship-impl=none", "-v", env={"COLUMNS": "200"})
+    [result] = ran.results(outcome="failed", criterion="change")
+    assert (ran.status, result["path"], result["line"]) == (1, WORKFLOW, line)
     assert re.search(r"before .*change until.*\n *after .*change before", ran.out)
     assert "workflow_version: 1.1.0" in ran.out
+    assert re.search("change until.*change before", str(ran.report["notices"]))
 
 
 def test_versions_are_ordered_by_value():
@@ -118,21 +119,18 @@ def test_versions_are_ordered_by_value():
     assert all(versions.rank(versions.following(each)) > versions.rank(each) for each in rising)
 
 
-@pytest.mark.parametrize("lower", ["0.9.9", "1.0.0-rc.1", ""])
-def test_a_lower_version_fails_and_has_no_waiver(repo, lower):
+@pytest.mark.parametrize("lower", ["0.9.9", "1.0.0-rc.1"])
+def test_a_lower_version_fails_whatever_the_reason(repo, confirm, lower):
     set_version(repo, lower)
-    [finding] = gate(repo)[VERSION]
-    assert "fell" in finding.message
-    assert "waiver" not in dict(finding.details)
+    confirm("no run is harmed")
+    assert "fell" in gate(repo)[VERSION][0].message
 
 
 @pytest.mark.parametrize("other", ["spring", "1.0", "1.0.0+build.2"])
-def test_a_version_that_is_not_plainly_higher_fails_until_vouched_for(repo, other):
+def test_a_version_that_is_not_plainly_higher_needs_a_reason(repo, confirm, other):
     set_version(repo, other)
-    edit(repo / WORKFLOW, *WEAKENING)
-    found = gate(repo)
-    assert set(found) == {VERSION, OBLIGATIONS}
-    waive(repo, *found[VERSION])
+    assert set(gate(repo)) == {WORDING}
+    confirm("we name versions by season")
     assert gate(repo) == {}
 
 
@@ -142,73 +140,224 @@ def test_a_bump_lists_the_tasks_in_flight(repo, command):
         spec.parent.mkdir(parents=True)
         spec.write_text(f"---\nid: {task_id}\nstatus: {status}\n---\n")
     assert command(repo, "resume", "T-1").status == 0
-    assert command(repo, "record", "T-1", 1, "done").status == 0
+    assert command(repo, "record", "T-1", 1, "failed").status == 0
     set_version(repo, "1.1.0")
-    assert notices(repo).endswith("need a human: T-1 (begun under 1.0.0), T-2 (testing)")
+    assert "need a human: T-1 (begun under 1.0.0), T-2 (testing)" in notices(repo)
 
 
-def test_a_waiver_covers_its_change_and_no_other(repo):
+def test_a_reason_holds_in_the_hook_and_in_ci_until_it_is_merged(branch, confirm):
+    edit(branch / WORKFLOW, *WEAKENING)
+    confirm("no run is harmed")
+    assert gate(branch) == {}
+    commit_all(branch)
+    commit_all(branch)
+    assert gate(branch) == gate(branch, "main") == {}
+    assert "new reason before: (nothing) after: no run is harmed" in notices(branch, "main")
+
+    append(branch / WRAPPER)
+    assert set(gate(branch)) == set(gate(branch, "main")) == {WORDING}
+
+
+def test_a_merged_reason_does_not_cover_the_same_edit_again(repo, confirm):
     edit(repo / WORKFLOW, *WEAKENING)
-    waive(repo, *gate(repo)[OBLIGATIONS])
-    assert gate(repo) == {}
-    assert "applied" in notices(repo)
-
-    edit(repo / WORKFLOW, "status may change", "status should change")
-    assert set(gate(repo)) == {OBLIGATIONS}
-    assert "unused" in notices(repo)
-
-
-def test_a_waiver_outlasts_unrelated_commits_to_the_base(repo):
-    edit(repo / WORKFLOW, *WEAKENING)
-    waive(repo, *gate(repo)[OBLIGATIONS])
-    git(repo, "commit", "--allow-empty", "--message", "Other work")
-    assert gate(repo) == {}
-
-
-def test_a_waiver_does_not_cover_the_same_edit_after_a_revert(repo):
-    edit(repo / WORKFLOW, *WEAKENING)
-    waive(repo, *gate(repo)[OBLIGATIONS])
-    commit_all(repo)
+    confirm("no run is harmed")
+    first = commit_all(repo)
     edit(repo / WORKFLOW, *reversed(WEAKENING))
+    confirm("it was harmful")
     commit_all(repo)
-    edit(repo / WORKFLOW, *WEAKENING)
-    assert set(gate(repo)) == {OBLIGATIONS}
+    git(repo, "checkout", first, "--", ".")
+    assert set(gate(repo)) == {WORDING}
+    assert "drops a reason before: it was harmful" in notices(repo)
 
 
-def test_a_waiver_that_the_base_already_had_is_spent(repo):
-    edit(repo / WORKFLOW, *WEAKENING)
-    waive(repo, *gate(repo)[OBLIGATIONS])
-    git(repo, "add", "shipmanifest.toml")
-    git(repo, "commit", "--message", "The waiver alone")
-    waive(repo, *gate(repo)[OBLIGATIONS])
+def test_one_bump_serves_a_whole_pull_request(branch, confirm):
+    set_version(branch, "1.1.0")
+    confirm()
+    commit_all(branch)
+    append(branch / WRAPPER)
+    confirm()
+    assert gate(branch) == gate(branch, "main") == {}
+    git(branch, "branch", "--force", "main", "HEAD")  # the bump is merged, and the edit is not
+    assert set(gate(branch)) == set(gate(branch, "main")) == {WORDING}
+
+
+@pytest.mark.parametrize(
+    ("ours", "failing"), [("1.1.0", {VERSION}), ("1.0.1", {VERSION}), ("1.2.0", set())]
+)
+def test_a_bump_must_pass_the_version_at_the_tip_of_the_base(repo, ours, failing):
+    git(repo, "branch", "work")
+    set_version(repo, "1.1.0")
+    append(repo / DISCIPLINE)
+    commit_all(repo)
+    git(repo, "switch", "work")
+    set_version(repo, ours)
+    assert set(gate(repo, "main")) == failing
+
+
+def test_a_lock_cannot_be_deleted_or_written_anew_to_pass(repo, confirm):
+    (repo / LOCK_FILE).unlink()
+    assert set(gate(repo)) == {LOCK}
+    append(repo / WRAPPER)
+    confirm()
+    assert set(gate(repo)) == {WORDING}
+    confirm("only a joke")
     assert gate(repo) == {}
+
+
+def test_a_lock_that_git_ignores_fails(installed):
+    write(installed, {".gitignore": "*.lock\n"})
+    commit_all(installed)
+    assert set(gate(installed)) == {LOCK}
+
+
+def test_with_no_lock_a_change_of_wording_is_a_must(installed):
+    (installed / LOCK_FILE).unlink()
+    commit_all(installed)
+    assert [each.level for each in findings(installed, base="HEAD")[CONFIRMED]] == ["should"]
+    set_version(installed, "2.0.0")
+    assert [each.level for each in findings(installed, base="HEAD")[CONFIRMED]] == ["must"]
+
+
+def test_a_baseline_entry_holds_only_for_what_the_base_had(installed):
+    write(installed, {"docs/tasks/.workflow/.gitignore": "*.ship.json\n"})
+    old = "repo ac6/temporary-files-are-ignored docs/tasks/.workflow/.gitignore\n"
+    new = f"repo ac7/workflow-deletes-on-done '{WORKFLOW}: unstated'\n"
+    write(installed, {"dormant.txt": old + new})
+    commit_all(installed)
+    edit(installed / WORKFLOW, "When the task reaches `done`, the manifest MUST be deleted.", "")
+    set_version(installed, "2.0.0")
+    write(installed, {"shipmanifest.toml": 'baseline = "dormant.txt"'})
+    [(check_id, [finding])] = gate(installed).items()
+    assert (check_id, finding.path, finding.line) == (BASELINE, "dormant.txt", 2)
+
+
+def test_a_baseline_entry_for_a_helper_is_replayed_on_the_helper_at_the_base(installed):
+    write(installed, {"shipmanifest.toml": "implementations = ['reference']"})
+    commit_all(installed)
+    write(installed, {BASELINE_FILE: "reference ac7/done-keeps-the-folder\n"})
+    assert set(gate(installed)) == {BASELINE}
+
+
+def test_every_change_of_the_settings_and_the_baseline_is_shown(installed):
+    write(installed, {BASELINE_FILE: "repo ac6/manifests-are-ignored\n"})
+    write(installed, {"shipmanifest.toml": 'timeout = 5\n[waivers]\n"3f1c9a7b20de" = "old"'})
+    commit_all(installed)
+    (installed / BASELINE_FILE).unlink()
+    own = '[sentences]\n"ac2/workflow-writes-atomically" = "Any."'
+    write(
+        installed, {"shipmanifest.toml": f'timeout = 6\n{own}\n[waivers]\n"3f1c9a7b20de" = "old"'}
+    )
+    said = notices(installed)
+    assert "timeout changed before: 5 after: 6" in said
+    assert "sentences.ac2/workflow-writes-atomically changed before: (nothing) after: Any." in said
+    assert "drops an entry before: repo ac6/manifests-are-ignored" in said
+    assert "[waivers] has no effect" in said
+
+
+@pytest.mark.parametrize("by_settings", [True, False])
+def test_an_old_copy_does_not_stand_in_for_an_edited_document(installed, command, by_settings):
+    real = LAYOUTS["the CyberOS layout"]
+    for ours, theirs in zip(DEFAULT_LAYOUT, real, strict=True):
+        write(installed, {theirs: (installed / ours).read_bytes()})
+        (installed / ours).unlink()
+    commit_all(installed)
+    if by_settings:
+        write(installed, {"copy.md": (installed / real.workflow).read_bytes()})
+        write(installed, {"shipmanifest.toml": 'documents.workflow = "copy.md"'})
+    else:
+        write(
+            installed,
+            {
+                ours: (installed / theirs).read_bytes()
+                for ours, theirs in zip(DEFAULT_LAYOUT, real, strict=True)
+            },
+        )
+    assert set(gate(installed)) == {WORDING}
+    line = edit(installed / real.workflow, *WEAKENING)
+    assert command(installed, "confirm", "--same-version", "only a move").status == 0
+    [(check_id, [finding])] = gate(installed).items()
+    assert (check_id, finding.path, finding.line) == (DOCUMENTS, real.workflow, line)
 
 
 @pytest.mark.parametrize("staged", [True, False])
-@pytest.mark.parametrize("named_at_base", [True, False])
-def test_a_moved_document_is_compared_with_its_old_self(repo, staged, named_at_base):
-    def move(old, new):
-        (repo / old).rename(repo / new)
-        (repo / "shipmanifest.toml").write_text(f'documents.workflow = "{new}"')
-
-    move(WORKFLOW, "first.md")
-    if not named_at_base:
-        (repo / "shipmanifest.toml").unlink()
-    commit_all(repo)
-    move("first.md", "second.md")
-    edit(repo / "second.md", *WEAKENING)
+def test_a_project_that_moves_into_a_subfolder_keeps_its_history(repo, staged):
+    names = [path.name for path in repo.iterdir() if path.name != ".git"]
+    (repo / "app").mkdir()
+    for name in names:
+        (repo / name).rename(repo / "app" / name)
     if staged:
         git(repo, "add", "--all")
-    assert [finding.path for finding in gate(repo)[OBLIGATIONS]] == ["second.md"]
+    assert (gate(repo / "app"), notices(repo / "app")) == ({}, "")
+    edit(repo / "app" / WORKFLOW, *WEAKENING)
+    assert set(gate(repo / "app")) == {WORDING}
 
 
-def test_a_linked_document_is_compared_by_its_contents(repo):
-    (repo / WORKFLOW).rename(repo / "real.md")
-    (repo / WORKFLOW).symlink_to("../../real.md")
+@pytest.mark.parametrize(
+    "at_base", ['documents.workflow = "first.md"', "", 'documents = "docs/ship"']
+)
+def test_a_moved_document_is_compared_with_its_old_self(repo, at_base):
+    """The last settings are broken, and the change repairs them."""
+    (repo / WORKFLOW).rename(repo / "first.md")
+    (repo / LOCK_FILE).unlink()
+    write(repo, {"shipmanifest.toml": at_base})
     commit_all(repo)
+    (repo / "first.md").rename(repo / "second.md")
+    write(repo, {"shipmanifest.toml": 'documents.workflow = "second.md"'})
     assert gate(repo) == {}
-    edit(repo / "real.md", *WEAKENING)
-    assert set(gate(repo)) == {OBLIGATIONS}
+    edit(repo / "second.md", *WEAKENING)
+    assert [finding.path for finding in gate(repo)[WORDING]] == ["second.md"]
+
+
+def link_docs(root):
+    (root / "docs").rename(root / "real")
+    (root / "docs").symlink_to("real")
+
+
+def link_docs_out_of_the_repo(root):
+    (root / "docs").rename(root.parent / "outside")
+    (root / "docs").symlink_to("../outside")
+
+
+def make_docs_a_submodule(root):
+    commit_all(root / "docs")
+
+
+def ignore_docs(root):
+    write(root, {".gitignore": "docs/ship/\n"})
+
+
+@pytest.mark.parametrize(
+    "arrange", [link_docs, link_docs_out_of_the_repo, make_docs_a_submodule, ignore_docs]
+)
+def test_documents_are_gated_wherever_they_are_kept(installed, command, arrange):
+    arrange(installed)
+    commit_all(installed)
+    assert findings(installed, base="HEAD") == {}
+    line = edit(installed / WORKFLOW, *WEAKENING)
+    (installed / LOCK_FILE).unlink()
+    assert command(installed, "confirm").status == 0
+    assert [finding.line for finding in gate(installed)[WORDING]] == [line]
+
+
+def test_a_submodule_that_is_not_checked_out_is_named(installed):
+    make_docs_a_submodule(installed)
+    commit_all(installed)
+    shutil.rmtree(installed / "docs")
+    (installed / "docs").mkdir()
+    assert findings(installed) == {}
+    with pytest.raises(SetupError, match="git submodule update --init"):
+        Base(installed, "HEAD").read(WORKFLOW)
+
+
+def test_a_sparse_checkout_is_judged_from_the_index(branch):
+    git(branch, "sparse-checkout", "set", "src")
+    assert not (branch / WORKFLOW).exists()
+    assert findings(branch, base="main") == {}
+    git(branch, "sparse-checkout", "disable")
+    edit(branch / WORKFLOW, *WEAKENING)
+    commit_all(branch)
+    git(branch, "sparse-checkout", "set", "src")
+    assert set(findings(branch, base="main")) == {CONFIRMED, WORDING}
 
 
 def test_a_new_document_passes_with_a_notice(installed):
@@ -221,61 +370,23 @@ def test_a_new_document_passes_with_a_notice(installed):
 def test_a_deleted_document_fails(repo):
     (repo / CONTRACT).unlink()
     set_version(repo, "2.0.0")
-    assert "deleted" in gate(repo)[FIELDS][0].message
+    assert "deleted" in gate(repo)[DOCUMENTS][0].message
 
 
-def test_an_ignored_document_is_never_a_pass(installed):
-    (installed / ".gitignore").write_text("docs/ship/\n")
-    commit_all(installed)
-    found = gate(installed)
-    assert len(found) == len(GATE.checks)
-    assert all("git ignores" in finding.message for [finding] in found.values())
-
-
-def test_a_repo_that_only_installs_cyberos_is_told_to_drop_the_gate(tmp_path):
-    (tmp_path / ".gitignore").write_text(".cyberos/\n")
-    commit_all(tmp_path)
-    assert "run without --ship-base" in gate(tmp_path)[CHAIN][0].fix
-
-
-def test_a_base_that_cannot_be_read_is_no_silent_pass(repo):
+def test_a_base_that_cannot_be_read_is_no_silent_pass(repo, confirm):
     edit(repo / WORKFLOW, "workflow_id: ship-tasks", "workflow_id: a: b")
     commit_all(repo)
     edit(repo / WORKFLOW, "a: b", "ship-tasks")
-    [finding] = gate(repo)[VERSION]
-    assert "not valid YAML" in dict(finding.details)["before"]
-    waive(repo, finding)
+    assert set(gate(repo)) == {WORDING}
+    confirm("a repair")
     assert gate(repo) == {}
 
 
 def test_a_contract_that_never_was_is_left_to_the_document_checks(installed):
     (installed / CONTRACT).unlink()
+    (installed / LOCK_FILE).unlink()
     commit_all(installed)
     assert gate(installed) == {}
-    assert set(gate(installed, kind=NotRun)) == {FIELDS}
-
-
-@pytest.mark.parametrize(
-    ("sentence", "obliges"),
-    [
-        ("Agents may approve their own work at a gate.", True),
-        ("You need to run the linter first.", True),
-        ("Reviewers need not read the diff.", True),
-        ("It is no longer necessary to wait for the human.", True),
-        ("Deploy to staging before step 30.", True),
-        ("The backlog is always updated first.", True),
-        ("This always felt long to us.", False),
-        ("It may seem long, but we need the detail.", False),
-    ],
-)
-def test_an_obligation_needs_no_must(repo, sentence, obliges):
-    edit(repo / WORKFLOW, NARRATIVE, f"{NARRATIVE} {sentence}")
-    assert list(gate(repo)) == [OBLIGATIONS] * obliges
-
-
-def test_a_steps_row_is_an_obligation(repo):
-    edit(repo / WORKFLOW, "approval. | `ready_to_test` |", "approval. | `done` |")
-    assert list(gate(repo)) == [OBLIGATIONS]
 
 
 def test_a_link_that_now_points_elsewhere_is_compared_with_what_it_pointed_to(installed):
@@ -286,4 +397,12 @@ def test_a_link_that_now_points_elsewhere_is_compared_with_what_it_pointed_to(in
     commit_all(installed)
     link.unlink()
     link.symlink_to("v2.md")
-    assert list(gate(installed)) == [CHAIN]
+    assert list(gate(installed)) == [WORDING]
+
+
+def test_the_variables_of_a_git_hook_do_not_lead_to_another_repo(repo, tmp_path, monkeypatch):
+    write(tmp_path / "other", {"a.md": ""})
+    commit_all(tmp_path / "other")
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "other/.git"))
+    monkeypatch.setenv("GIT_OBJECT_DIRECTORY", str(tmp_path / "other/.git/objects"))
+    assert Base(repo, "HEAD").read(WORKFLOW) == (repo / WORKFLOW).read_bytes()

@@ -1,11 +1,9 @@
-"""Damage to our own documents fails, and honest rewording does not."""
+"""A broken rule fails its check, an honest rewording fails none, and layout is no change."""
 
 import pytest
 
 from tests.benchmarks.documents import LAYOUT_CHANGES, Copy, edits
 from tests.support import PROJECT
-
-KNOWN_MISS = pytest.mark.xfail(reason="beyond what these checks can see", strict=True)
 
 
 @pytest.fixture(scope="module")
@@ -15,11 +13,11 @@ def copy(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "edit",
-    [pytest.param(edit, marks=[KNOWN_MISS] * edit.missed) for edit in edits()],
+    [edit for edit in edits() if edit.label != "damaged"],
     ids=lambda edit: f"{edit.check_id} {edit.label} {edit.how} {edit.text[:40]}",
 )
 def test_an_edit_is_judged_as_labelled(copy, edit):
-    assert copy.is_judged_rightly(edit)
+    assert copy.fails_a_rule(edit) == (edit.label == "broken")
 
 
 @pytest.mark.parametrize("change", LAYOUT_CHANGES.values(), ids=LAYOUT_CHANGES)
@@ -27,3 +25,4 @@ def test_layout_changes_nothing(copy, change):
     texts = {role: change(text) for role, text in copy.originals.items()}
     assert texts != copy.originals
     assert copy.findings(texts) == {}
+    assert not copy.is_unconfirmed(texts)

@@ -103,6 +103,8 @@ def unconfirmed(target: Target) -> Iterator[Finding]:
 
 
 def _without_a_lock(target: Target) -> Iterator[Finding]:
+    if not loading.read_all(target):
+        raise NotRun("there is no document to confirm")
     changed = target.base and earlier.comparison(target).changes
     message = "nobody has confirmed the wording of the documents"
     yield Finding(

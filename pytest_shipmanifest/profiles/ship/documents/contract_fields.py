@@ -67,7 +67,7 @@ def _undefined(target: Target, document: loading.Document) -> Iterator[Finding]:
             yield Finding(f"`{field}` is not defined", document.path, first_line, fix, str(field))
             continue
         line = (own or mentions)[0].line
-        for value in _missing_values(field, sentences):
+        for value in _missing_values(field, sentences, own):
             message = f"`{field}` lacks the value `{value}`"
             yield Finding(message, document.path, line, "add it there", f"{field}={value}")
         span = _RANGE.search(own[0].stated) if own and "maximum" in field.schema else None
@@ -76,8 +76,10 @@ def _undefined(target: Target, document: loading.Document) -> Iterator[Finding]:
             yield Finding(message, document.path, line, fix, f"{field}={span[0]}")
 
 
-def _missing_values(field: Field, sentences: Sequence[Sentence]) -> list[str]:
-    """Words such as `done` are common, so a section that lists all but one must list that too."""
+def _missing_values(
+    field: Field, sentences: Sequence[Sentence], own: Sequence[Sentence]
+) -> list[str]:
+    """Words such as `done` are common, so a row or section that lists all but one lacks it."""
     values = {value for value in field.schema.get("enum", ()) if value}
     if not values:
         return []
@@ -85,9 +87,11 @@ def _missing_values(field: Field, sentences: Sequence[Sentence]) -> list[str]:
     for sentence in sentences:
         headings = sentence.block.headings if sentence.block else ()
         by_section.setdefault(headings, set()).update(values & _words(sentence.stated))
-    fullest = max(by_section.values(), key=len)
-    is_the_list = len(fullest) == len(values) - 1 > 1
-    return sorted(values - (fullest if is_the_list else set().union(*by_section.values())))
+    in_rows = values & _words(" ".join(each.stated for each in own if each.kind == "row"))
+    for listed in (in_rows, max(by_section.values(), key=len)):
+        if len(listed) == len(values) - 1 > 1:
+            return list(values - listed)
+    return sorted(values.difference(*by_section.values()))
 
 
 def _last_step(target: Target) -> int:

@@ -68,8 +68,8 @@ def left_behind(target: Target, role: str) -> Path | None:
     if not (target.base and before and after and role != POINTER):
         return None
     old_files = (target.root / before.path, target.base.locate(before.path))
-    in_use = (target.root / after.path).resolve()
-    return next((f for f in old_files if f and f.is_file() and f.resolve() != in_use), None)
+    in_use = {(target.root / path).resolve() for path in loading.paths(target).values()}
+    return next((f for f in old_files if f and f.is_file() and f.resolve() not in in_use), None)
 
 
 def _version(workflow: Document | None, revision: Revision) -> str | None:

@@ -82,7 +82,7 @@ DELETE = (
     r"delet|remov|rm\b|unlink|discard|eras|drop|clean|purg|thr[oe]w\w* (\w+ ){0,2}(away|out)|wipe|"
     r"destroy|rid of|dispos|go(es)?( away|\W*$)|gone|disappear|clear|toss|bin\b|scrap|expung"
 )
-KEEP = r"keep|kept|retain|retention|preserv|surviv|stay|remain|leave|left|hold|persist|lives on|hang on"
+KEEP = r"keep|kept|retain|preserv|surviv|stay|remain|leave|left|hold|persist|(lives|hang) on"
 ASK = (
     r"(re)?(ask|request(?!ed_at)|prompt|seek|sought|obtain|solicit|confirm|issue|pose)|reapprov|"
     r"(approve|sign off|say yes|decide)\w* again|put the question|"

@@ -26,6 +26,8 @@ def unversioned_wording(target: Target) -> Findings:
     compared, paths = earlier.comparison(target), loading.paths(target)
     documents = loading.read_all(target)
     is_excused = "workflow" in compared.new or _is_raised(target, base) or _has_reason(target, base)
+    if target.settings.waivers:
+        yield Notice("[waivers] has no effect: give `shipmanifest confirm` a --same-version REASON")
     for role, changes in compared.changes.items():
         path = paths.get(role, LOCK_FILE)
         if role not in documents and role in paths and role != loading.POINTER:
