@@ -66,7 +66,7 @@ class Shape:
         return self._gate_at.get(step)
 
     def gate_name(self, step: int) -> str | None:
-        return self._gate_names.get(step)
+        return gate.name if (gate := self.gate_at(step)) else None
 
     def describe(self, step: int) -> str:
         return f"step {step}/{self.last} ({self.skill(step)})"

@@ -69,9 +69,11 @@ def test_a_task_goes_from_start_to_end(command, tmp_path, last, gates, install):
             workflow(f"step: 1, gate: {REVIEW}, condition: risky", f"step: 2, gate: {FINAL}"),
             ":4: step 1 is a gate with a condition",
         ),
+        (workflow(f"step: 0, gate: {REVIEW}", "step: 1"), ":4: step 0 is never recorded"),
+        (workflow("step: 0"), ":3: the chain lists no step"),
         (workflow("step: one"), ":4: each `skill_chain` entry needs a `step` number"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_bad_chain_is_one_error_from_every_command(
     ship, fake_repo, manifest_factory, document, error
