@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from tests import wheel
-from tests.support import PROJECT, commit_all, git, require_tool, run, run_suite, write
+from tests.support import PROJECT, commit_all, git, require_tool, run, run_suite, snapshot, write
 
 WORKFLOW = "docs/ship/ship-tasks.md"
 
@@ -89,6 +89,49 @@ def test_the_actions_steps_annotate_the_changed_line(project, installed, tmp_pat
     assert f"\n::error file={WORKFLOW},line={line}," in ran.out
     assert "nonconformant" in (tmp_path / "summary.md").read_text()
     assert (installed / "$(a b).json").exists()
+
+
+def test_the_action_stops_at_once_on_an_old_python(tmp_path):
+    action = yaml.safe_load((PROJECT / "action.yml").read_text())
+    write(tmp_path, {"sitecustomize.py": "import sys; sys.version_info = (3, 10)"})
+    old = {"PYTHON": sys.executable, "PYTHONPATH": str(tmp_path), "RUNNER_TEMP": str(tmp_path)}
+    ran = run(["bash", "-eo", "pipefail", "-c", action["runs"]["steps"][0]["run"]], tmp_path, old)
+    assert (ran.status, "3.11 or newer" in ran.out) == (1, True)
+    assert not (tmp_path / "shipmanifest").exists()
+    # The event's own commit can be older than the merge commit that is checked out.
+    assert "github.base_ref" in action["inputs"]["base"]["default"]
+
+
+def run_hook(root, **variables):
+    [hook] = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    assert hook["stages"] == ["pre-commit", "pre-push", "manual"]
+    return run(
+        [sys.executable, "-m", "pytest_shipmanifest", *hook["entry"].split()[1:]], root, variables
+    )
+
+
+def test_the_hook_lets_a_first_commit_through_and_judges_a_pushed_range(installed):
+    git(installed, "init")
+    git(installed, "add", "--all")
+    assert run_hook(installed).status == 0
+    start = commit_all(installed)
+    weaken_the_workflow(installed)
+    (installed / "shipmanifest.lock").unlink()
+    commit_all(installed)
+    ran = run_hook(installed, PRE_COMMIT_FROM_REF=start)
+    assert (ran.status, "change/wording-is-versioned" in ran.out) == (1, True)
+
+
+def test_the_hook_does_not_count_untracked_files(installed):
+    commit_all(installed)
+    write(installed, {"notes.md": "Not for git."})
+    ran = run_hook(installed)
+    assert ran.status == 0, ran.out + ran.err
+    git(installed, "rm", "--cached", "docs/tasks/.workflow/.gitignore")
+    before = snapshot(installed)
+    ran = run_hook(installed)
+    assert (ran.status, "ac6/manifests-are-ignored" in ran.out) == (1, True)
+    assert snapshot(installed) == before
 
 
 def test_actionlint_accepts_the_documented_workflow(project):

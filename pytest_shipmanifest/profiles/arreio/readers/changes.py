@@ -1,12 +1,14 @@
 """The tasks and index rows of the merge base, each beside what has become of it."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.git import process, worktree
+from pytest_shipmanifest.git import checkout, process, worktree
 from pytest_shipmanifest.profiles.arreio.readers.taskfile import Row, Task, parse_rows, parse_task
 from pytest_shipmanifest.profiles.arreio.readers.work import (
     is_index,
@@ -16,6 +18,8 @@ from pytest_shipmanifest.profiles.arreio.readers.work import (
 )
 from pytest_shipmanifest.profiles.arreio.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.readers import files
+
+_NAMES = ("id", "title")
 
 
 @dataclass
@@ -34,16 +38,16 @@ def changes_of(target: Target) -> Changes:
     paths = [path for path in base.files(TASKS_FOLDER) if is_task_file(path) or is_index(path)]
     if not (paths or changes.unseen):
         raise NotRun("the merge base has no work folder")
-    moves = {old: new for new, old in base.renames.items()}
     for path, data in base.read_many(paths).items():
         try:
-            if _is_unchanged(target.root / path, data):
+            now = _contents(target.root / path)
+            if now == data:
                 continue
             if is_index(path):
-                changes.rows += _rows(target, path, files.decode(data))
+                changes.rows += _rows(path, files.decode(data), now)
             else:
                 before = parse_task(path, files.decode(data))
-                changes.tasks.append((before, _successor(target, before, moves.get(path))))
+                changes.tasks.append((before, _successor(target, before, now)))
         except Unreadable as problem:
             changes.unseen.append(NotRun(f"at the merge base, {problem.cause}", path))
         except NotRun as reason:
@@ -51,28 +55,40 @@ def changes_of(target: Target) -> Changes:
     return changes
 
 
-def _successor(target: Target, before: Task, moved_to: str | None) -> Task | None:
-    """The task with the same id, or else the file to which git saw it move."""
+def _successor(target: Target, before: Task, now: bytes | None) -> Task | None:
+    """The task with the same id, or else the file to which it moved."""
     if task := work_of(target).by_id.get(before.id):
         return task
-    # Task files look alike, so git may take a new task for a deleted one under another name.
-    moved = read_task(target.root, moved_to) if moved_to else None
-    kept = moved and any(moved.fields.get(n) == before.fields.get(n, "") for n in ("id", "title"))
-    return moved if kept else None
+    if now is not None and not (target.root / before.path).exists():  # a sparse checkout
+        return parse_task(before.path, files.decode(now))
+    # Task files look alike, so a new task may be taken for a deleted one under another name.
+    moved = (read_task(target.root, path) for path in _new_places(target, before.path))
+    same = (t for t in moved if any(t.fields.get(n) == before.fields.get(n, "") for n in _NAMES))
+    return next(same, None)
 
 
-def _rows(target: Target, path: str, text: str) -> list[tuple[str, Row, Row | None]]:
+def _new_places(target: Target, path: str) -> Iterator[str]:
+    base, name = target.required_base, Path(path).name
+    real = worktree.real_path(target.root, base.locate(path) or target.root / path)
+    yield from (new for new, old in base.renames.items() if old == real)
+    docs = (target.root / TASKS_FOLDER).parent
+    if checkout.is_repo(docs):  # git reports no rename inside a submodule
+        found = (each for each in docs.rglob("*.md") if each.name == name)
+        yield from (each.relative_to(target.root).as_posix() for each in found)
+
+
+def _rows(path: str, before: str, now: bytes | None) -> list[tuple[str, Row, Row | None]]:
     work_id = Path(path).parent.name
-    folder = work_of(target).folders.get(work_id)
-    now = {row.label: row for row in folder.rows} if folder else {}
-    return [(path, row, now.get(row.label)) for row in parse_rows(work_id, text)]
+    rows = {}
+    with suppress(Unreadable):  # the index's own check says why
+        rows = {row.label: row for row in parse_rows(work_id, files.decode(now or b""))}
+    return [(path, row, rows.get(row.label)) for row in parse_rows(work_id, before)]
 
 
-def _is_unchanged(path: Path, data: bytes) -> bool:
-    try:
-        return worktree.read_bytes(path) == data
-    except Unreadable:
-        return False
+def _contents(path: Path) -> bytes | None:
+    with suppress(Unreadable):
+        return worktree.read_bytes(path)
+    return None
 
 
 def _without_history(target: Target) -> list[NotRun]:
@@ -80,7 +96,8 @@ def _without_history(target: Target) -> list[NotRun]:
     if not real.is_dir():
         return []
     if not target.required_base.holds(real):
-        return [NotRun("a link leads out of the repo, so work here has no history", TASKS_FOLDER)]
+        why = "a link leads out of the repo, so work here has no history"
+        return [NotRun(why, TASKS_FOLDER, required=True)]
     listing = process.git(real, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
     ignored = (f"{TASKS_FOLDER}/{name}" for name in process.names(listing))
     folders = {path.rpartition("/")[0] for path in ignored if is_task_file(path) or is_index(path)}

@@ -19,8 +19,11 @@ def deletions(target: Target) -> Findings:
     earlier = _earlier_profiles(target)
     if not earlier:
         raise NotRun("there was no shared profile at the merge base")
-    is_left_out = any(worktree.exists(target.root / each.path) for each in earlier)
-    if not (reading.profiles(target) or is_left_out):
+    if reading.profiles(target):
+        return
+    if any(worktree.exists(target.root / each.path) for each in earlier):
+        yield NotRun("the sparse checkout leaves out the shared profile", required=True)
+    else:
         fix = "restore it; approved decisions change only through `$dev-flow init`"
         yield Finding("the shared profile was deleted", earlier[-1].path, fix=fix)
 
