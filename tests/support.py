@@ -25,6 +25,7 @@ from pytest_shipmanifest.harness.in_process import InProcessSubject
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
+from pytest_shipmanifest.profiles.ship.builders.workflow import document_for, shape_of
 
 PROJECT = Path(__file__).parent.parent
 
@@ -124,6 +125,24 @@ class InProcess(InProcessSubject):
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
+_KINDS_OF_STEP = {
+    "w": {},
+    "c": {"condition": "the task needs it"},
+    "R": {"gate": "review_approval"},
+    "F": {"gate": "final_acceptance"},
+}
+
+
+def chain(letters):
+    """A step for each letter: plain work, conditional, the Review gate or the Final one."""
+    return [{"skill": f"skill-{n}", **_KINDS_OF_STEP[kind]} for n, kind in enumerate(letters, 1)]
+
+
+@cache
+def runner_for(letters):
+    return profile_named("ship").runner().for_shape(shape_of(document_for(chain(letters))))
+
+
 @cache
 def variants(profile="ship", runner=None):
     runner = runner or profile_named(profile).runner()
@@ -131,17 +150,22 @@ def variants(profile="ship", runner=None):
     return [variant for case in cases for variant in case.variants()]
 
 
-def failures(ops, profile="ship", cases=None, runner=None):
-    """Lazily, each case that the implementation fails, with its outcome."""
+def outcomes(ops, profile="ship", cases=None, runner=None):
+    """Lazily, each case with how the implementation fares in it."""
     cases = variants(profile, runner) if cases is None else cases
     runner, scratch, subject = runner or profile_named(profile).runner(), Scratch(), InProcess(ops)
     with closing(scratch):
         for case in cases:
             outcome = player.play(case, subject, runner, scratch.next_folder())
             scratch.discard_last()
-            assert outcome.can_be_baselined, outcome.message
-            if outcome.kind in ("failed", "crashed"):
-                yield case, outcome
+            yield case, outcome
+
+
+def failures(ops, profile="ship", cases=None, runner=None):
+    """Lazily, each case that the implementation fails, with its outcome."""
+    for case, outcome in outcomes(ops, profile, cases, runner):
+        if outcome.kind in ("failed", "crashed"):
+            yield case, outcome
 
 
 def require_tool(name):

@@ -57,7 +57,7 @@ def choices(listed: Any, values: Variables) -> list[tuple[str, Any]]:
         listed = [*range(first, last, 1 if first < last else -1), last]
     if not isinstance(listed, list):
         raise ValueError(f"expected a list, a mapping or a range like 1..$last, not {listed!r}")
-    return [(str(value).removeprefix("$"), value) for value in listed]
+    return [(_label(value, values), value) for value in listed]
 
 
 def require(comparison: str, values: Variables) -> None:
@@ -72,6 +72,13 @@ def require(comparison: str, values: Variables) -> None:
                 raise DoesNotApply(f"`{comparison}` to hold")
         case _:
             raise ValueError(f"`when` takes `A < B` or `A in B`, not {comparison!r}")
+
+
+def _label(value: Any, values: Variables) -> str:
+    """A variable is labelled by its name, so that the id is the same for every target."""
+    variable = _VARIABLE.fullmatch(str(value))
+    is_variable = variable and (variable[1] or variable[4]) in values
+    return str(value).strip("${}") if is_variable else str(value)
 
 
 def _value(variable: re.Match[str], values: Variables, strict: bool) -> Any:

@@ -36,6 +36,16 @@ def test_packaged_cases_are_well_formed_and_each_has_a_criterion(name):
         ({"play": [{"resume": {"expect": {"step": "3"}}}]}, "step: must be of type integer"),
         ({"play": [{"corrupt": {"step": 1}}]}, "asks the implementation nothing"),
         ({"play": [{"resume": {}}], "given": {"done_thru": 1}}, "the nearest is 'done_through'"),
+        ({"play": [{"resume": {"expect": False}}]}, "takes a mapping"),
+        ({"play": [{"resume": {"expect": {"refused": "yes"}}}]}, "true or false"),
+        ({"play": [{"resume": {"expect": {"step": {"one_off": [1]}}}}]}, "type integer"),
+        ({"play": [{"resume": {"expect": {"step": {"one_of": ["1"]}}}}]}, "type integer"),
+        ({"play": [{"resume": {"expect": {"step": {"one_of": 1}}}}]}, "must be a list"),
+        ({"play": [{"resume": {"expect": {"line": {"mentions": "a", "not": 1}}}}]}, "key 'not'"),
+        ({"play": [{"record": {"index": "$lsat"}}]}, "must be a whole number"),
+        ({"play": [{"record": {"index": 40}}]}, "no workflow has a step 40"),
+        ({"play": [{"record": {}}]}, "needs `index`"),
+        ({"play": [{"finish": {"outcome": "route-back"}}]}, "the nearest is 'route_back'"),
     ],
 )
 def test_a_misspelt_case_is_an_error(parts, message):
@@ -57,6 +67,56 @@ def test_a_malformed_file_names_its_fault(tmp_path, text, message):
     write(tmp_path, {"c/a.yaml": text})
     with pytest.raises(SetupError, match=message):
         list(read_folder(tmp_path, "c"))
+
+
+@pytest.mark.parametrize(
+    ("given", "move", "message"),
+    [
+        ({"repo": "none", "done_through": 3}, {}, "`done_through` would have no effect"),
+        ({"repo": "empty", "version": "3"}, {}, "`version` would have no effect"),
+        ({"skipped": [3]}, {}, "`skipped` would have no effect"),
+        ({"routed_back": 1}, {}, "`routed_back` would have no effect"),
+        ({"tasks": [], "status": "done"}, {}, "`status` would have no effect"),
+        ({"tasks": [{"id": "A", "text": "", "priority": "MUST"}]}, {}, "`priority` would have"),
+        ({"tasks": [{"id": "A"}, {"id": "A"}]}, {}, "lists A twice"),
+        ({"tasks": [{"id": "A", "status": "done"}], "task_id": "A", "failed_at": 1}, {}, "status"),
+        ({"failed_at": 3, "skipped": [3]}, {}, "is `failed_at` too"),
+        ({}, {"corrupt": {"step": 1, "how": "append", "other": 2}}, "go together"),
+        ({}, {"forge": {"order": "reverse"}}, "the nearest is 'reversed'"),
+        ({}, {"edit_task": {"pinned": "no"}}, "true or false"),
+        ({}, {"manifest": {"has": {"task_id": {"mentions": "A", "nor": "B"}}}}, "key 'nor'"),
+        ({}, {"start": {"leaves": ["harmless-temp-name"]}}, "needs `writes: watched`"),
+    ],
+)
+def test_a_part_that_would_be_ignored_is_an_error(given, move, message):
+    case = Case("ac3/x", "", given=given, play=[move, {"resume": {}}])
+    with pytest.raises(ValueError, match=message):
+        ShipCaseRunner.validate_case(case, PROTOCOL)
+
+
+def test_a_fallback_is_validated_too():
+    def validate(instead):
+        case = Case("ac2/x", "", play=[{"save": {}}], play_instead=[instead])
+        ShipCaseRunner.validate_case(case, PROTOCOL)
+
+    with pytest.raises(ValueError, match="the nearest is 'index'"):
+        validate({"record": {"indx": 1}})
+    with pytest.raises(ValueError, match="never runs"):
+        validate({"save": {}})
+
+
+def test_a_sweep_sees_the_variables_around_it():
+    sweep = {"steps": "1..$end", "play": [{"record": {"index": "$step", "verdict": "$word"}}]}
+    for_each = {"end": ["$last"], "word": ["$5"], "step": [9]}
+    case = Case("ac2/x", "", for_each=for_each, play=[{"sweep": sweep}], variables={"last": 2})
+    (variant,) = case.variants()
+    assert variant.id == "ac2/x/last-$5-9"
+    assert variant.moves == [("record", {"index": index, "verdict": "$5"}) for index in (1, 2)]
+
+
+def test_without_for_each_an_unknown_variable_is_text():
+    case = Case("ac2/x", "", given={"files": {"a": "$HOME $last"}}, variables={"last": 2})
+    assert next(case.variants()).given == {"files": {"a": "$HOME 2"}}
 
 
 def test_variables_fill_values_keys_and_text():
@@ -97,6 +157,8 @@ def test_a_printed_case_reads_back_the_same(tmp_path):
         ({}, {"refused": True}),
         ({"step": 3}, [{"step": {"one_of": [1, 2]}}, {"refused": True}]),
         ({"errors": ["x"]}, {"errors": {"mentions": "y"}}),
+        ({"line": "a"}, {"line": {"one_of": ["a"], "mentions": "b"}}),
+        ({"step": 2, "unsupported_fields": ["gate"]}, {"step": 1, "gate": None}),
         ({"ids": ["a", "a"]}, {"ids": {"any_order": ["a"]}}),
     ],
 )

@@ -1,49 +1,70 @@
 """Prints the fault matrix. Exits with 1 if a fault survives or a correct answer is blamed."""
 
 import sys
-from collections import Counter
+from typing import NamedTuple
 
 from tests.matrix import arreio, devflow, ship, ship_correct
 from tests.support import failures, variants
 
 
-def verdicts():
-    """For each fault: its profile and criterion, its name, and whether it is caught."""
+class Trial(NamedTuple):
+    group: str
+    kind: str  # the variants of a kind differ only in a value, such as a step or a field
+    name: str
+    caught: bool
+
+
+def ship_trials(runner):
     for name, fault in ship.FAULTS.items():
-        yield f"ship/{fault.criteria[0]}", name, bool(ship.catch(fault))
+        if ship.applies(fault, runner):
+            caught = bool(ship.catch(fault, runner))
+            yield Trial(f"ship/{fault.criteria[0]}", fault.kind, name, caught)
+
+
+def sibling_trials():
     for profile, module in (("arreio", arreio), ("dev-flow", devflow)):
         for name, (criterion, ops) in module.FAULTS.items():
             cases = [case for case in variants(profile) if case.id.startswith(criterion)]
-            yield criterion, name, any(failures(ops, profile, cases))
+            yield Trial(profile, f"{profile}/{name}", name, any(failures(ops, profile, cases)))
 
 
 def false_blame():
     for name, fault in ship.FAULTS.items():
         if fault.level == "should" and (failure := ship.must_failure(fault)):
             yield f"{name} breaks only a should, and fails {failure[0].id}"
-    for implementation, levels in ship_correct.LEVELS_MET.items():
-        cases = [case for case in variants() if case.level in levels]
-        for case, _ in failures(implementation.ops(), cases=cases):
-            yield f"{implementation.__name__} is correct, and fails {case.id}"
+    for shape, runner in ship.RUNNERS.items():
+        for implementation in ship_correct.LEVELS_MET:
+            for case_id in ship.blame(implementation, runner):
+                yield f"{implementation.__name__} is correct, and fails {case_id} ({shape} shape)"
+
+
+def print_table(title, trials):
+    print(f"{title:<24}{'kinds':>8}{'variants':>10}{'survivors':>11}")
+    groups = sorted({trial.group for trial in trials})
+    rows = {group: [trial for trial in trials if trial.group == group] for group in groups}
+    for group, row in (rows | {"all": trials}).items():
+        kinds, survivors = {trial.kind for trial in row}, sum(not trial.caught for trial in row)
+        print(f"{group:<24}{len(kinds):>8}{len(row):>10}{survivors:>11}")
+    print()
 
 
 def main():
-    rows = list(verdicts())
-    faults = Counter(criterion for criterion, _, _ in rows)
-    survivors = Counter(criterion for criterion, _, caught in rows if not caught)
-    print(f"{'criterion':<24}{'faults':>8}{'survivors':>11}")
-    for criterion in sorted(faults):
-        print(f"{criterion:<24}{faults[criterion]:>8}{survivors[criterion]:>11}")
-    print(f"{'all':<24}{faults.total():>8}{survivors.total():>11}\n")
+    default = [*ship_trials(ship.RUNNERS["default"]), *sibling_trials()]
+    print_table("the default shape", default)
+    short = list(ship_trials(ship.RUNNERS["short"]))
+    print_table("a shape of 8 steps", short)
+    print(f"ship variants that cannot show on that shape: {len(ship.FAULTS) - len(short)}")
     blamed = list(false_blame())
+    variations = len(ship_correct.LEVELS_MET) - 1
     shoulds = sum(fault.level == "should" for fault in ship.FAULTS.values())
-    print(f"correct ship implementations: {len(ship_correct.LEVELS_MET)}")
-    print(f"ship faults that break only a should: {shoulds}")
+    print(f"correct ship implementations: one, with {variations} variations")
+    print(f"ship variants that break only a should: {shoulds}")
     print(f"failures wrongly reported of either: {len(blamed)}")
-    problems = [f"{name} survives" for _, name, caught in rows if not caught] + blamed
-    for problem in problems:
+    problems = [f"{trial.name} survives" for trial in default if not trial.caught]
+    problems += [f"{trial.name} survives on 8 steps" for trial in short if not trial.caught]
+    for problem in problems + blamed:
         print(problem)
-    return bool(problems)
+    return bool(problems or blamed)
 
 
 if __name__ == "__main__":

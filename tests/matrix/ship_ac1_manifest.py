@@ -221,9 +221,9 @@ faults("M4", "entries", {
     },
 })  # fmt: skip
 faults("M4", "first_unresolved", {
-    "goes-on-after-the-highest": lambda self, entries: max(entries, default=0) % 31 + 1,
+    "goes-on-after-the-highest": lambda self, steps: max(steps, default=0) % self.chain.last + 1,
     "never-goes-below-current-step": lambda self, entries: max(
-        Plain.first_unresolved(self, entries) or 31, self.manifest["current_step"]
+        Plain.first_unresolved(self, entries) or self.chain.last, self.manifest["current_step"]
     ),
 })  # fmt: skip
 faults("M4", "first_stale", {

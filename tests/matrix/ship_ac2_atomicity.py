@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tests.matrix.ship_faults import fault
+from tests.matrix.ship_faults import can_have_status, fault
 from tests.matrix.ship_plain import Plain
 from tests.matrix.ship_plain_files import Damaged
 
@@ -115,7 +115,7 @@ class ReservesTheNameWithAnEmptyFile(Plain):
         super().put_in_place(temporary)
 
 
-@fault("W2", each=["failed", "skipped-conditional"])
+@fault("W2", each=["failed", "skipped-conditional"], needs=can_have_status)
 class WritesInPlaceAStepThatIs(Plain):
     def write(self, data):
         in_place = self.request["status"] == self.it

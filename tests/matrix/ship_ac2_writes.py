@@ -4,19 +4,26 @@ import json
 from datetime import datetime
 
 from pytest_shipmanifest.errors import Refused
-from tests.matrix.ship_faults import fault, faults
+from tests.matrix.ship_faults import (
+    can_have_status,
+    fault,
+    faults,
+    has_conditional,
+    has_review,
+    has_step,
+)
 from tests.matrix.ship_plain import Plain
 from tests.matrix.ship_plain_files import sha256
 
 
-@fault("W1", each=["done", "failed", "skipped-conditional"])
+@fault("W1", each=["done", "failed", "skipped-conditional"], needs=can_have_status)
 class DoesNotWriteStepsThatAre(Plain):
     def add(self, manifest, entry):
         if entry["status"] != self.it:
             super().add(manifest, entry)
 
 
-@fault("W1", each=[1, 2, 10, 14, 19, 20, 27, 30, 31])
+@fault("W1", each=[1, 2, 10, 14, 19, 20, 27, 30, 31], needs=has_step)
 class DoesNotWriteStep(Plain):
     def add(self, manifest, entry):
         if entry["index"] != self.it:
@@ -30,7 +37,6 @@ class DoesNotWriteStep(Plain):
         "verdict": lambda entry: {"verdict": None},
         "default-verdict": lambda entry: {"verdict": entry["verdict"] or "pass"},
         "lower-case-verdict": lambda e: {"verdict": e["verdict"] and e["verdict"].lower()},
-        "short-skip": lambda entry: {"status": entry["status"].partition("-")[0]},
         "failed-as-pending": lambda e: {"status": e["status"].replace("failed", "pending")},
         "no-artefact": lambda entry: {"artefact_path": None, "artefact_sha256": None},
         "empty-text-for-null": lambda entry: {"artefact_path": entry["artefact_path"] or ""},
@@ -39,8 +45,15 @@ class DoesNotWriteStep(Plain):
             {"artefact_sha256": None} if e["status"] == "failed" else {}
         ),
         "failed-has-no-verdict": lambda e: {"verdict": None} if e["status"] == "failed" else {},
+    },
+)
+@fault(
+    "W1",
+    each={
+        "short-skip": lambda entry: {"status": entry["status"].partition("-")[0]},
         "skip-has-no-verdict": lambda e: {"verdict": None} if "skip" in e["status"] else {},
     },
+    needs=has_conditional,
 )
 class WritesAWrongEntry(Plain):
     def new_entry(self):
@@ -78,7 +91,7 @@ faults("W1", "add", {
 })  # fmt: skip
 
 
-@fault("W1", each=["done", "failed", "skipped-conditional", "pending"])
+@fault("W1", each=["done", "failed", "skipped-conditional", "pending"], needs=can_have_status)
 class NeverReplacesAnEntryThatIs(Plain):
     def add(self, manifest, entry):
         if self.entries(manifest).get(entry["index"], {}).get("status") != self.it:
@@ -99,7 +112,7 @@ class MergesOnlyFieldsThatAreNotNull(Plain):
         super().add(manifest, old | {k: v for k, v in entry.items() if v is not None})
 
 
-@fault("W1", each=["failed", "skipped-conditional"])
+@fault("W1", each=["failed", "skipped-conditional"], needs=can_have_status)
 class DropsEarlierStepsThatAre(Plain):
     def add(self, manifest, entry):
         manifest["steps"] = [step for step in manifest["steps"] if step["status"] != self.it]
@@ -152,16 +165,18 @@ class CountsAFailureAsARouteBack(Plain):
         super().add(manifest, entry)
 
 
-@fault("W1")
+@fault("W1", needs=lambda chain, it: chain.last == 31)
 class MovesOnToStep32(Plain):
     def store(self, manifest):
         super().store(manifest | {"current_step": manifest["current_step"] + 1})
 
 
 @fault("W1")
-class DeletesTheManifestAfterStep31(Plain):
+class DeletesTheManifestAfterTheLastStep(Plain):
     def store(self, manifest):
-        return self.delete() if self.request["index"] == 31 else super().store(manifest)
+        return (
+            self.delete() if self.request["index"] == self.chain.last else super().store(manifest)
+        )
 
 
 @fault("W1", criteria="ac2 ac4")
@@ -242,18 +257,22 @@ class CrashesWithNoFolder(Plain):
 @fault(
     "W3",
     each={
-        "always": lambda entry: True,
-        "at-step-1": lambda entry: entry["index"] == 1,
-        "on-failure": lambda entry: entry["status"] == "failed",
-        "on-a-skip": lambda entry: entry["status"] == "skipped-conditional",
-        "at-status-updates": lambda entry: entry["skill"].startswith("backlog-state-update"),
-        "at-the-review": lambda entry: entry["index"] in (19, 20),
-        "at-the-last-step": lambda entry: entry["index"] == 31,
+        "always": lambda entry, chain: True,
+        "at-step-1": lambda entry, chain: entry["index"] == 1,
+        "on-failure": lambda entry, chain: entry["status"] == "failed",
+        "at-the-last-step": lambda entry, chain: entry["index"] == chain.last,
     },
+)
+@fault("W3", each={"on-a-skip": lambda e, chain: "skip" in e["status"]}, needs=has_conditional)
+@fault("W3", each={"at-the-review": lambda e, chain: e["index"] in chain.review}, needs=has_review)
+@fault(
+    "W3",
+    each={"at-status-updates": lambda e, chain: e["skill"].startswith("backlog-state-update")},
+    needs=lambda chain, it: any(it(entry, chain) for entry in chain.entries.values()),
 )
 class PinsTheTaskAnew(Plain):
     def add(self, manifest, entry):
-        if self.it(entry):
+        if self.it(entry, self.chain):
             manifest["task_sha256"] = self.task_digest()
         super().add(manifest, entry)
 

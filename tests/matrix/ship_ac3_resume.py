@@ -4,10 +4,9 @@ import json
 import re
 from itertools import takewhile
 from pathlib import Path
-from typing import ClassVar
 
 from pytest_shipmanifest.errors import Refused
-from tests.matrix.ship_faults import fault, faults
+from tests.matrix.ship_faults import fault, faults, has_conditional, has_review, has_step
 from tests.matrix.ship_plain import Plain
 from tests.matrix.ship_plain_files import KINDS, sha256
 from tests.matrix.ship_plain_runs import NEEDS_HUMAN, TASK_STATUSES, with_status
@@ -19,6 +18,11 @@ TIDYINGS = {
     "trailing-space": lambda data: data.rstrip() + b"\n",
     "a-byte-order-mark": lambda data: data.removeprefix(b"\xef\xbb\xbf"),
 }
+
+
+def has_two_digit_steps(chain, it):
+    return chain.last >= 10
+
 
 faults("R1", "on_no_manifest", {
     "needs-a-human-to-begin": lambda self: NEEDS_HUMAN,
@@ -219,7 +223,7 @@ faults("R5", "only_status_changed", {
 })  # fmt: skip
 
 
-@fault("R6", each=range(1, 32))
+@fault("R6", each=range(1, 32), needs=has_step)
 class NeverHashesStep(Plain):
     def is_stale(self, entry):
         return entry["index"] != self.it and super().is_stale(entry)
@@ -232,12 +236,12 @@ class NeverHashesStep(Plain):
         "a-folder": lambda file, entry: file.is_dir(),
         "empty": lambda file, entry: file.is_file() and not file.stat().st_size,
         "large": lambda file, entry: file.is_file() and file.stat().st_size > 2**20,
-        "skipped": lambda file, entry: entry["status"] != "done",
         "without-a-verdict": lambda file, entry: entry["verdict"] is None,
         "outside-the-state-folder": lambda file, entry: ".workflow" not in file.parts,
         "not-markdown": lambda file, entry: file.suffix != ".md",
     },
 )
+@fault("R6", each={"skipped": lambda file, e: e["status"] != "done"}, needs=has_conditional)
 class TrustsAnArtefactThatIs(Plain):
     def is_stale(self, entry):
         return not self.it(self.root / entry["artefact_path"], entry) and super().is_stale(entry)
@@ -315,16 +319,6 @@ class TakesANewerFileForStale(ComparingTimes):
         return self.is_newer(entry) or super().is_stale(entry)
 
 
-@fault("R6")
-class CachesDigestsBySizeAndTime(Plain):
-    known: ClassVar = {}
-
-    def artefact_digest(self, path):
-        file = self.root / path
-        key = file.is_file() and (file, file.stat().st_size, file.stat().st_mtime_ns)
-        return self.known.setdefault(key, super().artefact_digest(path))
-
-
 @fault("R6", each={"first": 1, "last": -1})
 class ChecksASharedFileAgainstOneEntry(Plain):
     def hashed(self, entries):
@@ -339,9 +333,11 @@ class StopsHashingAtAStepWithNoArtefact(Plain):
 
 
 @fault("R6")
-class HashesNothingOnceReviewed(Plain):
+class HashesNothingOnceApproved(Plain):
     def is_stale(self, entry):
-        return not (entry["index"] < 19 and self.is_proven(19, {})) and super().is_stale(entry)
+        gate = self.chain.first_gate
+        is_approved = entry["index"] < gate and self.is_proven(gate, {})
+        return not is_approved and super().is_stale(entry)
 
 
 @fault("R6", criteria="ac3 ac8")
@@ -359,8 +355,8 @@ class HashesNothingWhileParked(Plain):
 faults("R7", "RESOLVED", {
     "takes-failed-for-resolved": ("done", "skipped-conditional", "failed"),
     "takes-pending-for-resolved": ("done", "skipped-conditional", "pending"),
-    "redoes-skipped-steps": ("done",),
 })  # fmt: skip
+faults("R7", "RESOLVED", {"redoes-skipped-steps": ("done",)}, needs=has_conditional)
 faults("R7", "lowest", {
     "lets-stale-outrank-unresolved": lambda self, unresolved, stale, gate: Plain.lowest(
         self, None if stale else unresolved, stale, gate
@@ -376,14 +372,16 @@ faults("R7", "first_stale", {
     "takes-the-last-stale": lambda self, entries: max(
         (e["index"] for e in self.hashed(entries) if self.is_stale(e)), default=None
     ),
-    "sorts-indices-as-text": lambda self, entries: min(
-        (e["index"] for e in self.hashed(entries) if self.is_stale(e)), default=None, key=str
-    ),
     "puts-missing-before-changed": lambda self, entries: min(
         (e["index"] for e in self.hashed(entries) if not self.artefact_digest(e["artefact_path"])),
         default=Plain.first_stale(self, entries),
     ),
 })  # fmt: skip
+faults("R7", "first_stale", {
+    "sorts-indices-as-text": lambda self, entries: min(
+        (e["index"] for e in self.hashed(entries) if self.is_stale(e)), default=None, key=str
+    ),
+}, needs=has_two_digit_steps)  # fmt: skip
 faults("R7", "stale_from", {
     "never-says-stale": lambda self, step, stale: None,
     "always-says-stale": lambda self, step, stale: step,
@@ -403,23 +401,30 @@ faults("R7", "is_resolved", {
 })  # fmt: skip
 
 
-@fault("R7", each=[step for step in range(1, 30) if step not in (19, 20)])
+@fault(
+    "R7",
+    each=[step for step in range(1, 30) if step not in (19, 20)],
+    needs=has_step,
+    criteria="ac3 ac8",
+)
 class PassesOverStep(Plain):
     def first_unresolved(self, entries):
         return super().first_unresolved(entries | {self.it: {"status": "done"}})
 
 
-@fault("R7", each=[3, 4, 7, 8, 25, 26])
+@fault("R7", each=[3, 4, 7, 8, 25, 26], needs=lambda chain, it: it in chain.conditional)
 class RedoesTheSkippedStep(Plain):
     def may_skip(self, index):
         return index != self.it and super().may_skip(index)
 
 
-@fault("R7", each=["failed", "pending"])
+@fault("R7", each=["failed", "pending"], needs=has_conditional)
 class PassesOverAConditionalStepThatIs(Plain):
     def is_resolved(self, entry):
-        is_excused = entry and entry["status"] == self.it and entry["index"] in (3, 4, 7, 8, 25, 26)
-        return is_excused or super().is_resolved(entry)
+        is_excused = entry and entry["status"] == self.it
+        return (is_excused and entry["index"] in self.chain.conditional) or super().is_resolved(
+            entry
+        )
 
 
 @fault("R7")
@@ -446,21 +451,41 @@ class AdvancesAtEachResume(Plain):
         "only-the-stale-step": lambda step, stale: step["index"] == stale,
         "only-the-pair": lambda step, stale: stale <= step["index"] <= stale + 1,
         "all-but-the-next": lambda step, stale: stale <= step["index"] != stale + 1,
-        "only-done-steps": lambda step, stale: step["index"] >= stale and step["status"] == "done",
         "only-artefacts": lambda step, stale: step["index"] >= stale and step["artefact_path"],
-        "only-before-the-review": lambda step, stale: stale <= step["index"] < 19,
-        "all-but-gates": lambda s, stale: s["index"] >= stale and s["index"] not in (19, 20),
-        "all-but-step-31": lambda step, stale: stale <= step["index"] < 31,
-        "indices-as-text": lambda s, stale: s["index"] >= stale and str(s["index"]) >= str(stale),
         "one-step-too-many": lambda step, stale: step["index"] >= stale - 1,
         "every-step": lambda step, stale: True,
     },
+)
+@fault(
+    "R8",
+    each={"only-done-steps": lambda s, stale: s["index"] >= stale and s["status"] == "done"},
+    needs=has_conditional,
+)
+@fault(
+    "R8",
+    each={"indices-as-text": lambda s, at: s["index"] >= at and str(s["index"]) >= str(at)},
+    needs=has_two_digit_steps,
 )
 class Invalidates(Plain):
     def invalidate(self, manifest, stale):
         for step in manifest["steps"]:
             if self.it(step, stale):
                 step["status"] = "pending"
+        self.store(manifest)
+
+
+@fault("R8", each={"review": lambda chain: chain.review}, needs=has_review)
+@fault(
+    "R8",
+    each={
+        "steps-from-the-first-gate-on": lambda chain: range(chain.first_gate, 32),
+        "last-step": lambda chain: [chain.last],
+    },
+)
+class DoesNotInvalidateThe(Plain):
+    def invalidate(self, manifest, stale):
+        others = [step for step in manifest["steps"] if step["index"] not in self.it(self.chain)]
+        self.withdraw({"steps": others}, stale)
         self.store(manifest)
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.matrix.ship_faults import fault, faults
+from tests.matrix.ship_faults import can_have_status, fault, faults, has_conditional, has_review
 from tests.matrix.ship_plain import Plain
 
 faults("T1", "delete", {
@@ -67,7 +67,7 @@ faults("T2", "restart", {
 })  # fmt: skip
 
 
-@fault("T2", each=["failed", "skipped-conditional", "pending"])
+@fault("T2", each=["failed", "skipped-conditional", "pending"], needs=can_have_status)
 class ForgetsStepsThatAre(Plain):
     def restart(self, manifest):
         manifest["steps"] = [step for step in manifest["steps"] if step["status"] != self.it]
@@ -105,21 +105,31 @@ class RestartsOnlyTheFirstTime(Plain):
     "T2",
     ops="finish resume record",
     each={
-        "step-1": lambda step: step["index"] == 1,
-        "the-first-pair": lambda step: step["index"] <= 2,
-        "done-steps": lambda step: step["status"] == "done",
-        "steps-with-artefacts": lambda step: step["artefact_path"],
-        "steps-before-the-review": lambda step: step["index"] < 19,
-        "steps-but-the-gates": lambda step: step["index"] not in (19, 20, 30, 31),
-        "steps-up-to-the-review": lambda step: step["index"] <= 20,
-        "steps-before-the-acceptance": lambda step: step["index"] < 30,
-        "steps-but-the-last": lambda step: step["index"] < 31,
-        "steps-after-the-plan": lambda step: step["index"] > 10,
+        "step-1": lambda step, chain: step["index"] == 1,
+        "the-first-pair": lambda step, chain: step["index"] <= 2,
+        "steps-with-artefacts": lambda step, chain: step["artefact_path"],
+        "steps-before-the-first-gate": lambda step, chain: step["index"] < chain.first_gate,
+        "steps-but-the-gates": lambda step, chain: step["index"] in chain.work,
+        "steps-before-the-acceptance": lambda step, chain: step["index"] < chain.final[0],
+        "steps-but-the-last": lambda step, chain: step["index"] < chain.last,
+        "steps-after-the-plan": lambda step, chain: step["index"] > chain.first_gate // 2,
     },
+)
+@fault(
+    "T2",
+    ops="finish resume record",
+    each={"done-steps": lambda step, chain: step["status"] == "done"},
+    needs=has_conditional,
+)
+@fault(
+    "T2",
+    ops="finish resume record",
+    each={"steps-up-to-the-review": lambda step, chain: step["index"] <= max(chain.review or [32])},
+    needs=has_review,
 )
 class ResetsOnly(Plain):
     def restart(self, manifest):
-        super().restart({"steps": list(filter(self.it, manifest["steps"]))})
+        super().restart({"steps": [s for s in manifest["steps"] if self.it(s, self.chain)]})
 
 
 @fault("T2", ops="finish resume record")

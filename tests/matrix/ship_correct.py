@@ -1,4 +1,4 @@
-"""Correct implementations that between them use every freedom that the rulings leave."""
+"""Correct variations on the plain implementation, which use each freedom that the rulings leave."""
 
 import json
 import os
@@ -50,7 +50,7 @@ class Cautious(Plain):
 
 
 class Dense(Plain):
-    """Lists all 31 steps, last first, with fields of its own, and asks as late as it may."""
+    """Lists every step, last first, with fields of its own, and asks as late as it may."""
 
     PATTERNS = (b"# Run state is a cache.", b"/*.ship.json*")
 
@@ -61,9 +61,10 @@ class Dense(Plain):
             steps = [
                 entries.get(index)
                 or blank | {"index": index, "skill": str(self.skill(index)), "status": "pending"}
-                for index in reversed(self.STEPS)
+                for index in reversed(self.chain.steps)
             ]
-            manifest = manifest | {"steps": steps, "tool": {"name": "dense"}, "current_step": 31}
+            manifest = manifest | {"steps": steps, "tool": {"name": "dense"}}
+            manifest["current_step"] = self.chain.last
         super().store(manifest)
 
     def new_entry(self):
@@ -85,10 +86,10 @@ class Dense(Plain):
 
     def first_unproven_gate(self, entries):
         step = super().first_unproven_gate(entries)
-        return step + 1 if step and self.is_resolved(entries.get(step)) else step
+        return step and self.latest_to_ask(step, entries)
 
     def on_all_resolved(self):
-        return self.run_at(31)
+        return self.run_at(self.chain.last)
 
     def stale_from(self, step, stale):
         entry = self.entries(self.manifest).get(step, {})
@@ -126,7 +127,7 @@ class Forgetful(Plain):
         return self.run_at(1, stale_from=1)
 
     def on_all_resolved(self):
-        return self.run_at(30)
+        return self.run_at(self.chain.final[0])
 
     def now(self):
         return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%f000Z")

@@ -1,6 +1,7 @@
 """How a fault of the ship profile is declared: as a change to the plain implementation."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tests.matrix.ship_plain import Plain
@@ -25,20 +26,26 @@ SHOULDS = frozenset(("M5", "W4", "R5", "R9", "R10", "Q4", "Q5", "I3"))
 
 
 class Fault(NamedTuple):
+    name: str
+    kind: str  # what its variants have in common
     ruling: str
     level: str
     criteria: tuple[str, ...]
     offered: tuple[str, ...]
     implementation: type[Plain]
+    needs: Callable  # of a chain: whether the fault can show in it at all
 
 
 FAULTS: dict[str, Fault] = {}
 
 
-def fault(ruling, *, each=(None,), ops=None, criteria=None, level=None):
+def fault(
+    ruling, *, each=(None,), ops=None, criteria=None, level=None, needs=lambda chain, it: True
+):
     """Declares the decorated subclass of `Plain` a fault: one for `each` value, as `self.it`.
 
     `ops` may name that value as `{it}`. `level` marks a `should` corner of a `must` ruling.
+    `needs` says of a `Chain` and that value whether the fault changes any answer on that shape.
     """
     usual_criteria, usual_ops = RULINGS[ruling]
 
@@ -48,15 +55,34 @@ def fault(ruling, *, each=(None,), ops=None, criteria=None, level=None):
             name = f"{ruling}/{words}" + ("" if label is None else f"/{label}")
             assert name not in FAULTS, name
             FAULTS[name] = Fault(
+                name,
+                f"{ruling}/{words}",
                 ruling,
                 level or ("should" if ruling in SHOULDS else "must"),
                 tuple((criteria or usual_criteria).split()),
                 tuple((ops or usual_ops).format(it=it).split()),
                 type(faulty.__name__, (faulty,), {"it": staticmethod(it)}),
+                lambda chain, it=it: needs(chain, it),
             )
         return faulty
 
     return declare
+
+
+def has_step(chain, step):
+    return step in chain.steps
+
+
+def has_review(chain, it):
+    return chain.review
+
+
+def has_conditional(chain, it):
+    return chain.conditional
+
+
+def can_have_status(chain, status):
+    return status != "skipped-conditional" or chain.conditional
 
 
 def faults(ruling, attribute, replacements, **options):

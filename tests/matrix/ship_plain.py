@@ -12,4 +12,7 @@ EVERY_OP = ("validate", "save", "start", "record", "resume", "select", "finish",
 class Plain(Resuming, Selecting, Installing):
     @classmethod
     def ops(cls, offered=EVERY_OP):
-        return {op: lambda request, op=op: getattr(cls(op, request), op)() for op in offered}
+        return {op: lambda request, op=op: cls(op, request).answer() for op in offered}
+
+    def answer(self):
+        return getattr(self, self.op)()

@@ -4,10 +4,9 @@ import re
 from functools import cached_property
 
 from pytest_shipmanifest.errors import Refused
+from tests.matrix.ship_chain import FINAL, REVIEW, Chain
 from tests.matrix.ship_plain_files import Damaged, Storing, sha256
 
-REVIEW, FINAL = "review_approval", "final_acceptance"
-GATE_AT = {19: REVIEW, 20: REVIEW, 30: FINAL, 31: FINAL}
 PROVEN_BY = {REVIEW: ("ready_to_test", "testing", "done"), FINAL: ("done",)}
 TASK_STATUSES = (
     *("draft", "ready_to_implement", "implementing", "ready_to_review", "reviewing"),
@@ -27,7 +26,7 @@ class Recording(Storing):
 
     @cached_property
     def chain(self):
-        return {int(entry["step"]): entry for entry in self.workflow.get("skill_chain") or ()}
+        return Chain(self.workflow.get("skill_chain"))
 
     @cached_property
     def task(self):
@@ -124,7 +123,6 @@ class Recording(Storing):
 
 class Resuming(Recording):
     RESOLVED = ("done", "skipped-conditional")
-    STEPS = range(1, 32)
 
     def resume(self):
         try:
@@ -182,7 +180,7 @@ class Resuming(Recording):
         return min(filter(None, (unresolved, stale, gate)), default=None)
 
     def first_unresolved(self, entries):
-        return next((i for i in self.STEPS if not self.is_resolved(entries.get(i))), None)
+        return next((i for i in self.chain.steps if not self.is_resolved(entries.get(i))), None)
 
     def is_resolved(self, entry):
         if entry is None or entry["status"] not in self.RESOLVED:
@@ -190,7 +188,7 @@ class Resuming(Recording):
         return entry["status"] != "skipped-conditional" or self.may_skip(entry["index"])
 
     def may_skip(self, index):
-        return index in GATE_AT or index not in self.chain or "condition" in self.chain[index]
+        return index not in self.chain.work or index in self.chain.conditional
 
     def hashed(self, entries):
         resolved = (entry for entry in entries.values() if entry["status"] in self.RESOLVED)
@@ -210,10 +208,16 @@ class Resuming(Recording):
         self.store(manifest)
 
     def first_unproven_gate(self, entries):
-        return next((step for step in (19, 30) if not self.is_proven(step, entries)), None)
+        firsts = (gate[0] for gate in (self.chain.review, self.chain.final) if gate)
+        return next((step for step in firsts if not self.is_proven(step, entries)), None)
+
+    def latest_to_ask(self, step, entries):
+        """G2 lets an unproven gate ask at any of its steps that the run has reached."""
+        gate = self.chain.gate_of(step)
+        return next((each for each in gate if not self.is_resolved(entries.get(each))), gate[-1])
 
     def is_proven(self, step, entries):
-        return self.task_status() in PROVEN_BY[GATE_AT[step]]
+        return self.task_status() in PROVEN_BY[self.chain.gate_at[step]]
 
     def on_all_resolved(self):
         return {"action": "complete"}
@@ -222,14 +226,14 @@ class Resuming(Recording):
         return {"action": "run", "step": step, "stale_from": stale_from, "gate": self.gate_at(step)}
 
     def gate_at(self, step):
-        return GATE_AT.get(step)
+        return self.chain.gate_at.get(step)
 
     def resume_line(self, step, hashed):
         return (
             f"resume {self.task_id}: steps 1-{step - 1} verified ({len(hashed)} artefacts, "
-            f"hashes OK), continuing at step {step}/31 ({self.skill(step)}). "
-            f"routed_back_count={self.manifest['routed_back_count']}"
+            f"hashes OK), continuing at step {step}/{self.chain.last} "
+            f"({self.skill(step)}). routed_back_count={self.manifest['routed_back_count']}"
         )
 
     def skill(self, step):
-        return self.chain.get(step, {}).get("skill")
+        return self.chain.entries.get(step, {}).get("skill")

@@ -12,7 +12,7 @@ from pytest_shipmanifest.profiles.ship.cases.runner import ShipCaseRunner
 from pytest_shipmanifest.profiles.ship.explore.search import EXPLORATION
 from pytest_shipmanifest.profiles.ship.ops import OPS
 from pytest_shipmanifest.reference.store import manifest_path
-from tests.support import InProcess, run_suite, snapshot, write
+from tests.support import InProcess, run_suite, runner_for, snapshot, write
 
 
 def explore(ops, count, seed=0, runner=ShipCaseRunner):
@@ -52,6 +52,14 @@ def test_the_reference_passes_every_rule_and_a_seed_repeats_its_scenarios():
     assert len(played) == 140
     assert explore(OPS, 70)[1] == played
     assert explore(OPS, 70, seed=1)[1] != played
+
+
+@pytest.mark.parametrize("letters", ["F", "cwRRwF", "wwFF"])
+def test_the_scenarios_fit_the_shape(letters):
+    ops = {op: function for op, function in OPS.items() if op != "select"}
+    found, played = explore(ops, 42, runner=runner_for(letters))
+    assert set(found.values()) == {None}
+    assert max(given["done_through"] for given, _ in played) == len(letters)
 
 
 @pytest.mark.parametrize("seed", [0, 1])

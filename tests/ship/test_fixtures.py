@@ -5,10 +5,10 @@ import os
 
 import pytest
 
-from pytest_shipmanifest import FakeRepo
+from pytest_shipmanifest import FakeRepo, ManifestFactory
 from pytest_shipmanifest.reference.manifest import contradictions, validate
 from pytest_shipmanifest.reference.run import Run
-from tests.support import run_pytest, snapshot, write
+from tests.support import chain, run_pytest, snapshot, write
 
 
 def plan(manifest):
@@ -38,6 +38,49 @@ def test_the_factory_writes_what_it_is_asked_for(manifest_factory, arguments, st
         None,
     )
     assert manifest["routed_back_count"] == arguments.get("routed_back", 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "step", "gate"),
+    [
+        ({}, "implementing", 1, None),
+        ({"parked_at": "review_approval"}, "reviewing", 4, "review_approval"),
+        ({"done_through": 4}, "ready_to_test", 5, None),
+        ({"parked_at": "final_acceptance"}, "testing", 6, "final_acceptance"),
+        ({"done_through": 6}, "done", None, None),
+    ],
+)
+@pytest.mark.parametrize("fake_repo", [chain("wcwRwF")], indirect=True)
+def test_the_factory_follows_the_shape(manifest_factory, arguments, status, step, gate):
+    manifest = manifest_factory(**arguments)
+    assert f"status: {status}\n" in manifest.task.path.read_text()
+    assert (plan(manifest).step, plan(manifest).gate) == (step, gate)
+    assert all(entry["skill"] == f"skill-{entry['index']}" for entry in manifest["steps"])
+
+
+def test_a_repo_starts_from_any_workflow_document(tmp_path):
+    text = (
+        "\ufeff---\r\nworkflow_version: '7'\r\nskill_chain:\r\n- {step: 1, skill: build}\r\n"
+        "- {step: 2, skill: accept, gate: final_acceptance}\r\n---\r\nOur words.\r\n"
+    )
+    repo = FakeRepo(tmp_path, workflow=text, workflow_doc="flows/ours.md")
+    manifest = ManifestFactory(repo)(parked_at=2)
+    assert repo.path("flows/ours.md").read_bytes() == text.encode()
+    assert (manifest["workflow_version"], manifest.step(1)["skill"]) == ("7", "build")
+    assert plan(manifest).gate == "final_acceptance"
+
+
+def test_no_manifest_is_overwritten_unasked(fake_repo, manifest_factory):
+    mine = fake_repo.add_task("TASK-DEMO-002")
+    made = [manifest_factory(3), manifest_factory(5), manifest_factory.invalid("current_step", 0)]
+    assert [each.task.id[-3:] for each in made] == ["001", "003", "004"]
+    before = snapshot(fake_repo.root)
+    with pytest.raises(ValueError, match="overwrite=True"):
+        manifest_factory(20, task_id="TASK-DEMO-001")
+    assert snapshot(fake_repo.root) == before
+    assert [each.task.read_manifest() for each in made] == made
+    assert mine.read_manifest() is None
+    assert manifest_factory(7, overwrite=True) == made[0].task.read_manifest()
 
 
 def test_the_factory_uses_the_task_and_files_that_are_there(fake_repo, manifest_factory):
@@ -75,6 +118,12 @@ def test_task_and_version_changes_are_what_they_say(fake_repo, manifest_factory)
         (lambda r, f, c: f(routed_back=-1), "routed_back"),
         (lambda r, f, c: f(status="dne"), "status"),
         (lambda r, f, c: f(task_id="../x"), "id"),
+        (lambda r, f, c: r.set_shape(["build"]), "shape: the chain does not end with the final"),
+        (lambda r, f, c: r.set_shape([{"skill": "a", "gat": "b"}]), "the nearest is 'gate'"),
+        (lambda r, f, c: r.set_shape(8), "shape must be a list"),
+        (lambda r, f, c: r.set_shape(chain("wF")) or f(3), "done_through .* 0 to 2"),
+        (lambda r, f, c: r.set_shape(chain("wF")) or f(parked_at="review_approval"), "parked_at"),
+        (lambda r, f, c: FakeRepo(r.root, workflow_doc="../x.md"), "workflow_doc"),
         (lambda r, f, c: f(1, artefacts={1: "../x"}), "inside the fake repo"),
         (lambda r, f, c: f(current_step=0), "current_step"),
         (lambda r, f, c: f.invalid("current_step", 3), "still valid"),
@@ -191,6 +240,34 @@ def test_beside_pyfakefs_the_repo_lives_in_memory(tmp_path):
     write(tmp_path, {"test_own.py": DOWNSTREAM})
     ran = run_pytest(tmp_path, "-p", "pyfakefs.pytest_plugin")
     assert "3 passed" in ran.out, ran.out
+
+
+EVERY_BUILDER = """
+    import pytest
+
+    def test_first_of_its_process(fs, fake_repo, manifest_factory, artefact_corruptor):
+        assert "current_step" not in manifest_factory.invalid("current_step")
+        fake_repo.set_shape(["build", {"skill": "accept", "gate": "final_acceptance"}])
+        manifest = manifest_factory(parked_at="final_acceptance", updated_at="2026-03-01T09:30:00Z")
+        fake_repo.add_backlog([{"id": "A", "fields": {"tags": ["a: b"]}}])
+        fake_repo.set_status("A", "done")
+        fake_repo.set_body("A", "Words.")
+        for how in {damage}:
+            getattr(artefact_corruptor, how)(manifest.artefact(1))
+            artefact_corruptor.undo()
+        artefact_corruptor.leave_temp_file(manifest)
+        artefact_corruptor.tear_manifest(manifest)
+        for wrong in ({"done_thru": 1}, {"current_step": 0}, {"status": "dne"}):
+            with pytest.raises(ValueError):
+                manifest_factory(**wrong)
+        assert fs.exists(manifest.path)
+"""
+
+
+def test_the_builders_work_in_memory_with_no_earlier_test_on_disk(tmp_path):
+    write(tmp_path, {"test_own.py": EVERY_BUILDER.replace("{damage}", str(DAMAGE))})
+    ran = run_pytest(tmp_path, "-p", "pyfakefs.pytest_plugin")
+    assert "1 passed" in ran.out, ran.out
 
 
 MARKED = """

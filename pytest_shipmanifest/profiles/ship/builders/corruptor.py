@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from pytest_shipmanifest.profiles.arguments import require_number, require_text
@@ -26,22 +27,25 @@ class ArtefactCorruptor:
 
     def flip_byte(self, path: StrPath, offset: int = 0) -> None:
         """Flip the lowest bit of one byte. A negative offset counts from the end."""
-        data = bytearray(self._file(path).read_bytes())
-        if not data:
-            raise ValueError(f"path {os.fspath(path)!r} is empty: it has no byte to flip")
-        require_number("offset", offset, -len(data), len(data) - 1)
-        data[offset] ^= 1
-        self._rewrite(path, bytes(data))
+
+        def flipped(old: bytes) -> bytes:
+            if not old:
+                raise ValueError(f"path {os.fspath(path)!r} is empty: it has no byte to flip")
+            require_number("offset", offset, -len(old), len(old) - 1)
+            data = bytearray(old)
+            data[offset] ^= 1
+            return bytes(data)
+
+        self._rewrite(path, flipped)
 
     def truncate(self, path: StrPath, size: int = 0) -> None:
         """Keep only the first `size` bytes."""
         require_number("size", size, 0)
-        self._rewrite(path, self._file(path).read_bytes()[:size])
+        self._rewrite(path, lambda old: old[:size])
 
     def append(self, path: StrPath, data: bytes | str = b"\n") -> None:
         """Add to the end."""
-        added = data.encode() if isinstance(data, str) else data
-        self._rewrite(path, self._file(path).read_bytes() + added)
+        self._rewrite(path, lambda old: old + (data.encode() if isinstance(data, str) else data))
 
     def delete(self, path: StrPath) -> None:
         """Remove the file."""
@@ -50,14 +54,12 @@ class ArtefactCorruptor:
     def swap(self, path: StrPath, other: StrPath) -> None:
         """Exchange the contents of two files."""
         first, second = self._file(path).read_bytes(), self._file(other).read_bytes()
-        self._rewrite(path, second)
-        self._rewrite(other, first)
+        self._rewrite(path, lambda _: second)
+        self._rewrite(other, lambda _: first)
 
     def change_line_endings(self, path: StrPath) -> None:
         """Turn LF into CRLF, or CRLF into LF."""
-        data = self._file(path).read_bytes()
-        old, new = (b"\r\n", b"\n") if b"\r\n" in data else (b"\n", b"\r\n")
-        self._rewrite(path, data.replace(old, new))
+        self._rewrite(path, _with_other_line_endings)
 
     def turn_into_folder(self, path: StrPath) -> None:
         """Put an empty folder in the file's place."""
@@ -67,9 +69,9 @@ class ArtefactCorruptor:
 
     def change_keeping_size_and_time(self, path: StrPath) -> None:
         """Change the last byte, and nothing that a look at size and time would show."""
-        before = self._file(path).stat()
+        before = (file := self._file(path)).stat()
         self.flip_byte(path, -1)
-        os.utime(self._file(path), ns=(before.st_atime_ns, before.st_mtime_ns))
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
 
     def touch(self, path: StrPath) -> None:
         """Move the modification time an hour on, and leave the bytes alone."""
@@ -123,11 +125,17 @@ class ArtefactCorruptor:
             self._originals[file] = (file.read_bytes(), file.stat()) if file.exists() else None
         return file
 
-    def _rewrite(self, path: StrPath, data: bytes) -> None:
+    def _rewrite(self, path: StrPath, change: Callable[[bytes], bytes]) -> None:
         file = self._file(path)
-        if file.read_bytes() == data:
+        info, old = file.stat(), file.read_bytes()
+        if (new := change(old)) == old:
             raise ValueError(f"path {os.fspath(path)!r} would keep the same bytes: no damage done")
-        self._remember(file).write_bytes(data)
+        self._originals.setdefault(file, (old, info))
+        file.write_bytes(new)
+
+
+def _with_other_line_endings(data: bytes) -> bytes:
+    return data.replace(b"\r\n", b"\n") if b"\r\n" in data else data.replace(b"\n", b"\r\n")
 
 
 def _path_of(manifest: Manifest) -> Path:

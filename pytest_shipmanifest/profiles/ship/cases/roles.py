@@ -31,7 +31,6 @@ def roles(shape: Shape) -> dict[str, Any]:
         "review": gates[0] if gates[0]["name"] == REVIEW_GATE else Lacking("a review gate"),
         "final": gates[-1],
         "work": work,
-        "after_review": [step for step in work if step > gates[0]["last"]],
         "unconditional": _span(unconditional) or Lacking("a step that is no gate and must be done"),
         "conditional": conditional,
         "any_skips": skips[0] if skips else [],
@@ -63,7 +62,7 @@ def require_fit(case: Case, shape: Shape) -> None:
         if step == REVIEW_GATE and shape.gates[0].name != REVIEW_GATE:
             raise DoesNotApply("a review gate")
         if isinstance(step, int) and step not in shape.steps:
-            raise DoesNotApply(f"a step {step}" if step > 0 else "more steps before a gate or skip")
+            raise DoesNotApply(f"a step {step}" if step > 0 else "an earlier step than step 1")
 
 
 def named_steps(case: Case) -> Iterator[Any]:
@@ -71,7 +70,7 @@ def named_steps(case: Case) -> Iterator[Any]:
     for run in (case.given, *case.given.get("other_runs", ())):
         yield from (run.get("done_through") or None, run.get("parked_at"), run.get("failed_at"))
         yield from run.get("skipped", ())
-        if isinstance(run.get("artefacts"), dict):
+        if isinstance(run.get("artefacts"), dict | list):
             yield from map(int, run["artefacts"])
     for _, arguments in case.moves:
         yield from (arguments.get(name) for name in ("step", "other", "index"))

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from pytest_shipmanifest.git.process import git
+from pytest_shipmanifest.git.process import init_blank
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.profiles.ship.builders.corruptor import ArtefactCorruptor
 from pytest_shipmanifest.profiles.ship.builders.factory import (
@@ -58,7 +58,7 @@ class ScratchRepoRunner(CaseRunner):
         skipped: Sequence[int] = (),
         routed_back: int = 0,
         status: str | None = None,
-        artefacts: Mapping[str, Any] | Literal["none"] = {},
+        artefacts: Mapping[str, Any] | Sequence[int] | Literal["none"] = {},
         task_id: str = DEFAULT_TASK,
         task_text: str | None = None,
         version: str | None = None,
@@ -78,7 +78,7 @@ class ScratchRepoRunner(CaseRunner):
         )
         self.corruptor = ArtefactCorruptor(self.repo)
         if repo == "empty":
-            git(self.root, "init", "--quiet", sealed=True)
+            init_blank(self.repo.root)
         if version:
             self.repo.bump_workflow_version(version)
         self.task_id = task_id
@@ -261,10 +261,11 @@ def _of_another_process(temp_name: str, task_id: str) -> str:
     return task_id.join(re.sub(r"\d{2,}", lambda n: str(int(n[0]) + 1), part) for part in parts)
 
 
-def _artefacts(given: Mapping[str, Any] | str, steps: range) -> dict[int, str | None]:
-    if isinstance(given, str):  # none
-        return dict.fromkeys(steps)
-    return {int(step): path for step, path in given.items()}
+def _artefacts(given: Mapping[str, Any] | Sequence[int] | str, steps: range) -> dict[int, Any]:
+    """As the factory takes them. A list names the only steps that have one."""
+    if isinstance(given, Mapping):
+        return {int(step): path for step, path in given.items()}
+    return dict.fromkeys(step for step in steps if isinstance(given, str) or step not in given)
 
 
 def _bytes(text: str) -> bytes:
