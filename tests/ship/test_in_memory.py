@@ -1,5 +1,7 @@
 """`ship_implementation` beside pyfakefs, with no earlier test on disk."""
 
+import sys
+
 from tests.support import run_pytest, write
 
 HELPERS = """
@@ -57,7 +59,7 @@ def test_the_reference_and_python_objects_work_in_memory(tmp_path):
 
 def test_what_cannot_run_in_memory_says_why(tmp_path):
     write(tmp_path, {"test_it.py": "def test_it(fs, ship_implementation): pass"})
-    specs = ("--ship-impl=command:git", "--ship-impl=python:missing.py:Helpers")
+    specs = (f"--ship-impl=command:'{sys.executable}' -V", "--ship-impl=python:missing.py:Helpers")
     ran = run_pytest(tmp_path, "-p", "pyfakefs.pytest_plugin", *specs)
-    assert "command:git is another process, and cannot see into `fs`" in ran.out
+    assert "-V is another process, and cannot see into `fs`" in ran.out
     assert "does not start: FileNotFoundError: there is no Python file" in ran.out
