@@ -18,9 +18,13 @@ def _skip_for_want_of_posix(monkeypatch):
             pytest.skip("it needs git")
         return done
 
+    def symlink(target, link, *_, **__):
+        """Wine's own succeeds, and makes no link."""
+        if not str(link).endswith("current"):  # pytest's, beside each temporary folder
+            pytest.skip("it needs links")
+
     monkeypatch.setattr(subprocess, "run", run)
-    # Wine's call for a link succeeds, and makes none.
-    monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("it needs links"))
+    monkeypatch.setattr(os, "symlink", symlink)
     monkeypatch.setattr(os, "mkfifo", lambda *_: pytest.skip("it needs pipes"), raising=False)
 
 

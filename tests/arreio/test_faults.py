@@ -9,8 +9,9 @@ import pytest
 from pytest_shipmanifest.findings import CHANGE
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.profiles.arreio.builders.work import ArreioWork
-from tests.support import commit_all, findings
+from tests.support import commit_all, findings, run_suite
 
+EXCUSES = "change/arreio/baseline-excuses-nothing-new"
 WORK = "2026-01-15-001"
 T01, T02, T03, T04, T09 = (f"{WORK}-T0{number}" for number in (1, 2, 3, 4, 9))
 
@@ -364,7 +365,15 @@ def test_a_step_back_is_reported_where_it_is(tmp_path, fault):
     assert_reported(work, fault, found[f"change/arreio/{fault.check}"])
 
 
+def test_a_change_cannot_excuse_its_own_fault(tmp_path):
+    work = ArreioWork(tmp_path).build()
+    base = commit_all(tmp_path)
+    work.set("T01", "files.test", [])
+    run_suite(tmp_path, "--ship-update-baseline")
+    assert run_suite(tmp_path, f"--ship-base={base}").failed_ids == {EXCUSES}
+
+
 def test_every_check_has_a_one_fault_copy():
     checks = {c.id for criterion in profile_named("arreio").criteria for c in criterion.checks}
-    covered = {f"arreio/{fault.check}" for fault in FAULTS}
+    covered = {EXCUSES, *(f"arreio/{fault.check}" for fault in FAULTS)}
     assert checks == covered | {f"change/arreio/{fault.check}" for fault in CHANGES}

@@ -12,7 +12,7 @@ from pytest_shipmanifest.profiles.devflow.reference import receipts
 def test_it_works_under_pyfakefs(fs):
     project = DevFlowProject("/shop")
     profile, task = project.add_profile(), project.add_task()
-    assert project.change_source("stack") == Path("/shop/sources/stack.md")
+    assert project.change_source("stack") == Path("/shop/sources/stack.md").absolute()
     assert list(receipts.profile_approval_faults(profile.read())) == []
     assert receipts.authorizes(task.read(), "build")
     task.set("shape.contract.objective", "Something else")

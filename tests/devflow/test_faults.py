@@ -7,8 +7,9 @@ import pytest
 
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.profiles.devflow.builders.project import DevFlowProject
-from tests.support import commit_all, findings, git
+from tests.support import commit_all, findings, git, run_suite
 
+EXCUSES = "change/dev-flow/baseline-excuses-nothing-new"
 PROFILE = ".codex/dev-flow.project.yaml"
 OVERLAY = ".codex/dev-flow.project.local.yaml"
 INIT = ".codex/project-init/state.yaml"
@@ -246,6 +247,14 @@ def test_a_fault_is_reported_where_it_is(tmp_path, check, name):
         assert text in (tmp_path / path).read_text().splitlines()[finding.line - 1]
 
 
+def test_a_change_cannot_excuse_its_own_fault(tmp_path):
+    profile = DevFlowProject(tmp_path).add_profile()
+    base = commit_all(tmp_path)
+    profile.set("approval.actor", "bot")
+    run_suite(tmp_path, "--ship-update-baseline")
+    assert run_suite(tmp_path, f"--ship-base={base}").failed_ids == {EXCUSES}
+
+
 def test_every_check_has_a_fault():
     criteria = profile_named("dev-flow").criteria
-    assert {check.id for criterion in criteria for check in criterion.checks} == set(FAULTS)
+    assert {check.id for criterion in criteria for check in criterion.checks} == {*FAULTS, EXCUSES}

@@ -36,8 +36,6 @@ class Document:
         broken = (fault for fault in self.schema_faults if fault.path[0] in names)
         return isinstance(self.data, dict) and not any(broken)
 
-    has_sound = has_valid
-
     def schema_findings(self, fix: str) -> Iterator[Finding]:
         if error := self.unreadable:
             yield Finding(error.cause, self.path, error.line, fix, about="unreadable")
