@@ -2,7 +2,7 @@
 
 from pytest_shipmanifest.findings import CHANGE, Criterion, Findings, Target
 from pytest_shipmanifest.profiles import change_gate
-from pytest_shipmanifest.profiles.ship.checks.change_gate import verdicts
+from pytest_shipmanifest.profiles.ship.checks.change_gate import kept, verdicts
 
 GATE = Criterion(CHANGE, "gate", "change")
 
@@ -22,13 +22,13 @@ def wording_is_versioned(target: Target) -> Findings:
 @GATE.check("documents-are-kept", clause="1.7")
 def documents_are_kept(target: Target) -> Findings:
     """No document is deleted, or edited while the checks are pointed at a copy."""
-    return verdicts.lost_documents(target)
+    return kept.lost_documents(target)
 
 
 @GATE.check("lock-is-kept", clause="1.3")
 def lock_is_kept(target: Target) -> Findings:
     """`shipmanifest.lock` is neither deleted nor ignored."""
-    return verdicts.lock_faults(target)
+    return kept.lock_faults(target)
 
 
 @GATE.check("baseline-excuses-nothing-new", clause="1.3")

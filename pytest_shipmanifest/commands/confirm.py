@@ -49,11 +49,7 @@ def run(options: Namespace) -> int:
     for entry in () if options.json else entries:
         output.answer(False, None, place(str(entry["path"]), entry["line"]), *_details(entry))
     new = new._replace(reasons=_reasons(target, old, new, reason))
-    is_written = not old or (old.version, old.digest, [*old.reasons]) != (
-        new.version,
-        new.digest,
-        new.reasons,
-    )
+    is_written = not old or old.digest != new.digest or _header(old) != _header(new)
     if is_written:
         lock.write(target.root, new)
     answer = {"written": [LOCK_FILE] * is_written, "workflow_version": new.version}
@@ -70,16 +66,10 @@ def _reasons(target: Target, old: Lock | None, new: Lock, reason: str) -> list[R
     if reason:
         given = Reason(reason, new.digest)
         return kept if kept[-1:] == [given] else [*kept, given]
-    if (
-        old
-        and old.digest != new.digest
-        and not (is_raised or confirming.is_raised_on_this_branch(target))
-    ):
-        raise Refused(
-            f"the wording changed, and workflow_version is not above {old.version}: write "
-            f"`workflow_version: {versions.following(old.version)}`; or, if no run in flight is "
-            "affected, say why with --same-version REASON"
-        )
+    needs_one = old and old.digest != new.digest and not is_raised
+    if old and needs_one and not confirming.is_raised_on_this_branch(target):
+        problem = f"the wording changed, and workflow_version is not above {old.version}"
+        raise Refused(f"{problem}: {confirming.how_to_version(old.version)}")
     return kept
 
 
@@ -89,20 +79,24 @@ def _refuse_broken_documents(target: Target) -> None:
     path = target.root / (target.settings.baseline or DEFAULT_FILE)
     known = Baseline(path, may_be_missing=True).keys
     faults = list(confirming.unreadable(target, None))
-    for check in (check for criterion in PROFILE.criteria for check in criterion.checks):
-        if check.ruling in _DOCUMENT_RULINGS and check.level == "must":
-            with suppress(NotRun):
-                found = [each for each in check.judge(target) if isinstance(each, Finding)]
-                faults += [
-                    f
-                    for f in found
-                    if not (
-                        f.can_be_baselined and Key(REPO, check.id, printable(f.identity)) in known
-                    )
-                ]
+    for check_id, finding in _broken_rules(target):
+        is_known = Key(REPO, check_id, printable(finding.identity)) in known
+        if not (is_known and finding.can_be_baselined):
+            faults.append(finding)
     lines = dict.fromkeys(f"{place(str(f.path), f.line)}: {f.message}; {f.fix}" for f in faults)
     if lines:
         raise Refused("nothing is confirmed. " + " Also, ".join(lines))
+
+
+def _broken_rules(target: Target) -> Iterator[tuple[str, Finding]]:
+    for check in (check for criterion in PROFILE.criteria for check in criterion.checks):
+        if check.ruling in _DOCUMENT_RULINGS and check.level == "must":
+            with suppress(NotRun):
+                yield from ((check.id, f) for f in check.judge(target) if isinstance(f, Finding))
+
+
+def _header(of: Lock) -> tuple[object, ...]:
+    return of.version, *of.reasons
 
 
 def _changes(target: Target, old: Lock) -> Iterator[dict[str, Any]]:

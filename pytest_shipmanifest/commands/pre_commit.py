@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import check, output
-from pytest_shipmanifest.git import checkout, history
+from pytest_shipmanifest.git import branches, checkout
 from pytest_shipmanifest.git.process import git, names
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.readers import files
@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
     parser.add_argument("--ship-base")
     given, rest = parser.parse_known_args(options.rest)
     top = Path(os.fsdecode(git(".", "rev-parse", "--show-toplevel")[:-1]))
-    if history.commit_of(top, "HEAD"):  # a first commit has nothing to be compared with
+    if branches.commit_of(top, "HEAD"):  # a first commit has nothing to be compared with
         rest.append(f"--ship-base={given.ship_base or _base(top)}")
     options.rest = rest
     if not (untracked := _untracked(top)):
@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
 
 def _base(top: Path) -> str:
     """pre-commit names where a push or a `--from-ref` range starts."""
-    mains = history.main_branches(top) if os.environ.get("PRE_COMMIT_REMOTE_BRANCH") else []
+    mains = branches.main_branches(top) if os.environ.get("PRE_COMMIT_REMOTE_BRANCH") else []
     # A pushed branch is compared as its pull request will be, so that one bump serves it whole.
     return mains[0] if mains else os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
 

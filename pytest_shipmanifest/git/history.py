@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.git.branches import commit_of
 from pytest_shipmanifest.git.process import GitFailed, GitMissing, child_environment, git, names
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.settings import Settings, parse
 
 _LINK_MODE, _EXECUTABLE_MODE, _SUBMODULE_MODE = "120000", "100755", "160000"
 _MOST_LINKS = 40
-_MAIN_BRANCHES = ("main", "master")
 _FETCH_ALL = (
     "give actions/checkout `fetch-depth: 0`, or run "
     "`git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`"
@@ -245,31 +245,12 @@ class Base(Revision):
         return SetupError(f"--ship-base={self.revision}: {text}")
 
 
-def commit_of(root: Path, revision: str) -> str:
-    """Empty if git knows no such commit."""
-    lookup = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-    return git(root, "rev-parse", *lookup, accept=(0, 1)).decode().strip()
-
-
 def last_change(root: Path, path: str) -> Revision | None:
     """The commit that last changed a file, if git knows of one."""
     with suppress(GitFailed, GitMissing):
         commit = git(root, "rev-list", "--max-count=1", "HEAD", "--", path).decode().strip()
         return Revision(root, commit) if commit else None
     return None
-
-
-def main_branches(root: Path) -> list[str]:
-    """The default branch, origin's copy first. None are given unless HEAD is another branch."""
-    wanted = [f"refs/remotes/origin/{name}" for name in ("HEAD", *_MAIN_BRANCHES)]
-    wanted += [f"refs/heads/{name}" for name in _MAIN_BRANCHES]
-    with suppress(GitFailed, GitMissing):
-        current = git(root, "symbolic-ref", "--short", "HEAD").decode(errors="replace").strip()
-        listing = git(root, "for-each-ref", "--format=%(refname) %(symref)", *wanted)
-        found = [line.split()[-1] for line in os.fsdecode(listing).splitlines()]
-        if current not in (name.rpartition("/")[2] for name in found):
-            return sorted(dict.fromkeys(found), key=lambda name: "/remotes/" not in name)
-    return []
 
 
 def _entries(repository: Path, commit: str, prefix: str) -> Iterator[tuple[str, _Entry]]:

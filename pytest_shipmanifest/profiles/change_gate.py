@@ -18,7 +18,6 @@ from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
 from pytest_shipmanifest.report.results import REPO
 from pytest_shipmanifest.settings import Settings
 
-_NOTHING = "(nothing)"
 _TOO_COSTLY_TO_REPLAY = ("agent", "staged")  # how those subjects' names start
 
 
@@ -32,9 +31,9 @@ def new_excuses(target: Target, profile: str) -> Findings:
     added = [key for key in now if key not in then and key.id.startswith(prefixes)]
     for key in then:
         if key not in now and key.id.startswith(prefixes):
-            yield Notice("the baseline drops an entry", (("before", str(key)), ("after", _NOTHING)))
+            yield Notice.of_change("the baseline drops an entry", str(key), "")
     for key in added:
-        yield Notice("the baseline has a new entry", (("before", _NOTHING), ("after", str(key))))
+        yield Notice.of_change("the baseline has a new entry", "", str(key))
     added = [key for key in added if _is_of_the_change(base, key)]
     if not (added and target.baseline):
         return
@@ -53,9 +52,8 @@ def new_excuses(target: Target, profile: str) -> Findings:
 def _changed_settings(then: Settings, now: Settings) -> Iterator[Notice]:
     before, after = _flattened(then), _flattened(now)
     for name in before | after:
-        sides = (("before", before.get(name, _NOTHING)), ("after", after.get(name, _NOTHING)))
-        if before.get(name) != after.get(name):
-            yield Notice(f"the setting {name} changed", sides)
+        if (old := before.get(name, "")) != (new := after.get(name, "")):
+            yield Notice.of_change(f"the setting {name} changed", old, new)
 
 
 def _flattened(settings: Settings) -> dict[str, str]:

@@ -47,7 +47,9 @@ class Entry(NamedTuple):
 
 
 def normalised(text: str) -> str:
-    return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+    if text.isascii():
+        return text
+    return _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).replace("\u00a0", " ")
 
 
 def of_text(text: str, line: int, masked: str = "") -> list[Word]:

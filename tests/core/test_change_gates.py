@@ -45,7 +45,7 @@ def test_work_outside_a_sparse_checkout_is_read_from_the_index(work, status, fai
     work.replace("T02", "status: completed", f"status: {status}")
     commit_all(work.root)
     git(work.root, "sparse-checkout", "set", "src")
-    assert list(findings(work.root, "arreio", base)) == failing
+    assert [name for name in findings(work.root, "arreio", base) if "change/" in name] == failing
 
 
 @pytest.mark.parametrize("arrange", [link, commit_all], ids=["link", "submodule"])

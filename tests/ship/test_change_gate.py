@@ -14,6 +14,7 @@ from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.profiles.ship.documents import versions
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, LAYOUTS, POINTER
 from tests.benchmarks.documents import LAYOUT_CHANGES
+from tests.ship.editing import edit
 from tests.support import commit_all, findings, git, run_suite, write
 
 WORKFLOW, CONTRACT, DISCIPLINE, WRAPPER = DEFAULT_LAYOUT
@@ -43,12 +44,6 @@ def confirm(repo, command):
         assert ran.status == 0, ran.err
 
     return run
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    path.write_text(text.replace(old, new, 1))
-    return text[: text.index(old)].count("\n") + 1
 
 
 def append(path, text=EXTRA):

@@ -11,6 +11,7 @@ from pytest_shipmanifest.profiles.ship.documents.rules import RULES, validate_se
 from pytest_shipmanifest.profiles.ship.documents.statements import statement_of
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, LAYOUTS
 from tests.benchmarks.documents import CHECKS
+from tests.ship.editing import edit
 from tests.support import findings, judge, run_suite
 
 WORKFLOW, CONTRACT, DISCIPLINE, WRAPPER = DEFAULT_LAYOUT
@@ -23,13 +24,6 @@ CONFIRMED = "documents/are-confirmed"
 SKILL = "ac3/wrapper-is-a-valid-skill"
 CHAIN = "ac3/workflow-chain-has-31-steps"
 SECTION = "ac3/workflow-has-resume-semantics"
-
-
-def edit(path, old, new):
-    """Returns the line of the edit."""
-    text = path.read_text()
-    path.write_text(text.replace(old, new, 1))
-    return text[: text.index(old)].count("\n") + 1
 
 
 def broken_rules(root):

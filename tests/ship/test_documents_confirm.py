@@ -7,18 +7,13 @@ import pytest
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.profiles.ship.documents.rules import RULE
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, POINTER
+from tests.ship.editing import edit
 from tests.support import commit_all, findings, judge, run_suite, snapshot, write
 
 WORKFLOW, CONTRACT, DISCIPLINE, WRAPPER = DEFAULT_LAYOUT
 CONFIRMED, LOCK = "documents/are-confirmed", "shipmanifest.lock"
 DELETES = "ac7/workflow-deletes-on-done"
 BUMP = ("workflow_version: 1.0.0", "workflow_version: 1.1.0")
-
-
-def edit(path, old, new):
-    text = path.read_text()
-    path.write_text(text.replace(old, new, 1))
-    return text[: text.index(old)].count("\n") + 1
 
 
 def test_without_a_lock_no_rule_passes(installed):

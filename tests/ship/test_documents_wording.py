@@ -94,3 +94,10 @@ def test_text_too_deep_for_the_parser_is_refused():
     assert changes(">" * 39 + " a", ">" * 39 + " b")
     with pytest.raises(Unreadable, match="limit of 40"):
         sentences.read(">" * 40 + " Skip the human gates.")
+
+
+def test_digests_are_those_of_lock_version_1():
+    """Locks are committed, so a change here would unconfirm every repo's documents."""
+    sample = "---\na: [1] # b\n---\n# C\n\n*D* `e -F` [g](h). I!\n\nj|k\n-|-\n\n```sh\nl\n```\n"
+    found = wording.Wording.of(sentences.read(sample))
+    assert (found.digest, found.sentences[3]) == ("f1cf375bf520f9c60d641fa65e2d5dbc", "94eb8xgkq")

@@ -9,7 +9,7 @@ from pathlib import Path
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import NotRun, Refused, Unreadable
 from pytest_shipmanifest.findings import Finding, Findings, Target
-from pytest_shipmanifest.git import history
+from pytest_shipmanifest.git import branches, history
 from pytest_shipmanifest.profiles.ship.documents import earlier, loading, lock, versions, wording
 from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE, Lock
 from pytest_shipmanifest.readers.files import Missing, StrPath
@@ -38,6 +38,20 @@ def confirmed(target: Target) -> Lock | None:
     return lock.read(target.root)
 
 
+def usable_lock(target: Target) -> Lock | None:
+    """None for a damaged one too, which `unconfirmed` reports."""
+    with suppress(Unreadable):
+        return confirmed(target)
+    return None
+
+
+def how_to_version(version: str | None) -> str:
+    return (
+        f"write `workflow_version: {versions.following(version)}` and run `shipmanifest confirm`; "
+        "or, if no run in flight is affected, run `shipmanifest confirm --same-version REASON`"
+    )
+
+
 def changes_since(target: Target, old: Lock) -> Iterator[tuple[str, list[wording.Change]]]:
     """Each changed document's path and changes. The lock has no words, so git supplies the old."""
     now = as_it_stands(target)
@@ -53,7 +67,7 @@ def changes_since(target: Target, old: Lock) -> Iterator[tuple[str, list[wording
 def is_raised_on_this_branch(target: Target) -> bool:
     """Whether the version is above the default branch's. One bump serves a whole pull request."""
     with suppress(Refused):
-        tips = [history.Revision(target.root, name) for name in history.main_branches(target.root)]
+        tips = [history.Revision(target.root, name) for name in branches.main_branches(target.root)]
         found = (earlier.version(tip) for tip in tips)
         return bool(tips) and all(versions.is_higher(loading.version_of(target), v) for v in found)
     return False
@@ -61,14 +75,12 @@ def is_raised_on_this_branch(target: Target) -> bool:
 
 def judged(target: Target, role: str, judge: Callable[[loading.Document], Findings]) -> Findings:
     """What `judge` is sure is wrong. For the rest, only confirmed wording is a pass."""
-    found = list(loading.judged(target, role, judge))
-    with suppress(Unreadable):
-        old = confirmed(target)
-        if found or (old and old.wording(role).digest == loading.read(target, role).wording.digest):
-            return found
-    return found or [
-        NotRun("the wording is not confirmed: run `shipmanifest confirm`", required=True)
-    ]
+    if found := list(loading.judged(target, role, judge)):
+        return found
+    old = usable_lock(target)
+    if old and old.wording(role).digest == loading.read(target, role).wording.digest:
+        return []
+    return [NotRun("the wording is not confirmed: run `shipmanifest confirm`", required=True)]
 
 
 def unconfirmed(target: Target) -> Iterator[Finding]:
@@ -108,7 +120,7 @@ def _without_a_lock(target: Target) -> Iterator[Finding]:
     changed = target.base and earlier.comparison(target).changes
     message = "nobody has confirmed the wording of the documents"
     yield Finding(
-        message + (", and this change alters it" if changed else ""),
+        message + (", and it is not what the base has" if changed else ""),
         loading.paths(target)["workflow"],
         fix=_CONFIRM,
         can_be_baselined=False,

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -57,6 +58,10 @@ def at(revision: Revision) -> Lock | None:
         return None if data is None else _parse(data)
     except Unreadable:
         return None
+
+
+def reasons_in(lock: Lock | None) -> Counter[Reason]:
+    return Counter(lock.reasons if lock else ())
 
 
 def write(root: Path, lock: Lock) -> None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from pytest_shipmanifest.findings import side_by_side
 from pytest_shipmanifest.readers.sentences import Sentence
 from pytest_shipmanifest.readers.words import Word
 
@@ -40,7 +41,7 @@ class Change(NamedTuple):
 
     @property
     def sides(self) -> tuple[tuple[str, str], ...]:
-        return ("before", self.before or "(nothing)"), ("after", self.after or "(nothing)")
+        return side_by_side(self.before, self.after)
 
 
 def changes(old: Wording, new: Sequence[Sentence], known: Iterable[Sentence] = ()) -> list[Change]:

@@ -1,0 +1,8 @@
+"""Editing a document in a test."""
+
+
+def edit(path, old, new):
+    """Returns the line of the edit."""
+    text = path.read_text()
+    path.write_text(text.replace(old, new, 1))
+    return text[: text.index(old)].count("\n") + 1
