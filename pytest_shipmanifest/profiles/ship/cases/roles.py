@@ -74,5 +74,6 @@ def named_steps(case: Case) -> Iterator[Any]:
             yield from map(int, run["artefacts"])
     for _, arguments in case.moves:
         yield from (arguments.get(name) for name in ("step", "other", "index"))
+        yield from map(int, arguments.get("conditions", ()))
         for option in expectation.alternatives(arguments.get("expect")):
             yield from (option[name] for name in ("step", "gate") if name in option)
