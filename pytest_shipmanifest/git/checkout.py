@@ -2,10 +2,11 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun
-from pytest_shipmanifest.git.process import GitFailed, git, names
+from pytest_shipmanifest.git.process import GitFailed, GitMissing, git, names
 from pytest_shipmanifest.readers.files import StrPath
 
 _WILDCARD = re.compile(r"[*?[]")
@@ -25,16 +26,11 @@ def repo_around(folder: StrPath) -> Path | None:
 
 def tracked(root: Path, pattern: str) -> list[str]:
     """The tracked files that match a glob. A refusal by git, as over ownership, is raised."""
-    folder = _WILDCARD.split(pattern)[0].rpartition("/")[0]
-    if repo_around(root) is None and repo_around(root / folder) is None:
+    folder = root / _fixed_folder(pattern)
+    if repo_around(root) is None and repo_around(folder) is None:
         raise NotRun("the target is not in a git repository")
-    require_checked_out(root / folder)
-    top = repo_around(root / folder)
-    if top is None:
-        return []  # a link leads out of every repo
-    inside, rest = _prefix(top, root / folder), pattern.removeprefix(folder).lstrip("/")
-    found = names(git(top, "ls-files", "-z", "--", f":(glob){_escaped(inside)}{rest}"))
-    return [Path(folder, name.removeprefix(inside)).as_posix() for name in found]
+    require_checked_out(folder)
+    return list(_in_index(root, pattern))
 
 
 def require_checked_out(folder: Path) -> None:
@@ -50,21 +46,21 @@ def require_checked_out(folder: Path) -> None:
             raise NotRun(f"the submodule {name} is not checked out; {advice}", required=True)
 
 
-def left_out_files(folder: Path, file_name: str) -> set[Path]:
-    """The files of this name, under a real folder, that a sparse checkout keeps off the disk."""
-    top = repo_around(folder)
-    if top is None or ((top / ".git").is_dir() and not (top / ".git/index").exists()):
-        return set()  # nothing is tracked
-    pattern = f":(glob){_escaped(_prefix(top, folder))}**/{_escaped(file_name)}"
-    listed = names(git(top, "ls-files", "-z", "-t", "--", pattern))
-    return {top / entry[2:] for entry in listed if entry.startswith("S ")}
+def left_out_paths(root: Path, pattern: str) -> list[str]:
+    """The tracked files that match a glob, and that a sparse checkout keeps off the disk."""
+    top = repo_around(root / _fixed_folder(pattern))
+    # Most repos are seen not to be sparse without git. A `.git` file leads somewhere else.
+    if top and ((top / ".git").is_file() or (top / ".git/info/sparse-checkout").exists()):
+        with suppress(GitMissing):
+            return [path for path, is_left_out in _in_index(root, pattern).items() if is_left_out]
+    return []
 
 
 def left_out(path: Path) -> bytes | None:
     """The content of a tracked file that a sparse checkout keeps off the disk; else None."""
     real = Path(os.path.realpath(path))
     top = repo_around(real.parent)
-    if top is None or real.exists() or real not in left_out_files(real.parent, real.name):
+    if top is None or real.exists() or not left_out_paths(real.parent, _escaped(real.name)):
         return None
     name = _relative(top, real)
     try:
@@ -76,13 +72,25 @@ def left_out(path: Path) -> bytes | None:
         raise NotRun(f"{why}; {advice}", required=True) from None
 
 
+def _in_index(root: Path, pattern: str) -> dict[str, bool]:
+    """Each match, from `root`, with whether the checkout leaves it out."""
+    folder = _fixed_folder(pattern)
+    top = repo_around(root / folder)
+    if top is None:
+        return {}  # a link leads out of every repo
+    inside = f"{_relative(top, root / folder)}/".removeprefix("./")
+    pathspec = f":(glob){_escaped(inside)}{pattern.removeprefix(folder).lstrip('/')}"
+    entries = (entry.split(" ", 1) for entry in names(git(top, "ls-files", "-zt", "--", pathspec)))
+    return {Path(folder, name.removeprefix(inside)).as_posix(): tag == "S" for tag, name in entries}
+
+
+def _fixed_folder(pattern: str) -> str:
+    """The folders that a glob names before its first wildcard."""
+    return _WILDCARD.split(pattern)[0].rpartition("/")[0]
+
+
 def _escaped(name: str) -> str:
     return _WILDCARD.sub(r"[\g<0>]", name)
-
-
-def _prefix(top: Path, folder: Path) -> str:
-    """How the paths of a folder's files begin."""
-    return f"{_relative(top, folder)}/".removeprefix("./")
 
 
 def _relative(top: Path, path: Path) -> str:

@@ -46,7 +46,7 @@ class _RuleCopies:
     def _copy(self, real: Path) -> str:
         if real not in self._copy_of:
             if self._is_top(real):
-                self._left_out |= checkout.left_out_files(real, _RULES)
+                self._left_out |= {real / p for p in checkout.left_out_paths(real, f"**/{_RULES}")}
                 self._copy_of[real] = str(len(self._copy_of))
             else:
                 self._copy_of[real] = f"{self._copy(real.parent)}/{real.name}"

@@ -7,7 +7,9 @@ import jsonschema
 import pytest
 import yaml
 
+from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.profiles.arreio.builders.work import ArreioWork
 from pytest_shipmanifest.profiles.arreio.ops import OPS
@@ -267,6 +269,16 @@ def test_ignored_work_is_not_passed_by_the_change_gate(work):
         "change/arreio/completed-tasks-stay-completed",
         "change/arreio/ticks-are-never-reset",
     }
+
+
+def test_a_sparse_checkout_is_judged_as_the_whole_repo(tmp_path):
+    ArreioWork(tmp_path).build().unset("T01", "unit").set("log", "aggregators.total", 9)
+    commit_all(tmp_path)
+    whole = findings(tmp_path, "arreio")
+    git(tmp_path, "sparse-checkout", "set", "src")
+    assert not (tmp_path / "docs").exists()
+    assert (len(whole), findings(tmp_path, "arreio")) == (2, whole)
+    assert profile_named("arreio").is_detected(Target(tmp_path, settings.load(str(tmp_path))))
 
 
 def test_a_healthy_repo_passes_as_arreio_alone(work):

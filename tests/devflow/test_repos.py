@@ -278,6 +278,13 @@ def test_ignore_rules_outside_a_sparse_checkout_still_count(project):
     assert found(project) == {}
 
 
+def test_a_profile_outside_a_sparse_checkout_is_still_judged(project):
+    project.add_profile().set("approval.actor", "bot")
+    commit_all(project.root)
+    git(project.root, "sparse-checkout", "set", "src")
+    assert set(found(project)) == {"dev-flow/profile/approval-receipt"}
+
+
 def test_a_profile_added_by_force_is_shared(project):
     profile = project.add_profile()
     project.write(".gitignore", ".codex/\n")

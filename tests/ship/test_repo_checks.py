@@ -187,6 +187,7 @@ def test_a_sparse_checkout_is_judged_by_what_git_holds(repo, is_healthy):
 
 def test_many_folders_cost_no_more_git_calls_than_one(repo, monkeypatch):
     commit_all(repo.root)
+    git(repo.root, "sparse-checkout", "set", "docs")
     calls = []
     monkeypatch.setattr(checkout, "git", lambda *words: calls.append(words) or b"")
     paths = {f"docs/tasks/.workflow/{number}/a.ship.json" for number in range(9)}

@@ -3,6 +3,7 @@
 import re
 
 from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.profiles.api import Profile
 from pytest_shipmanifest.profiles.arreio.reference.contract import (
     ARTIFACTS_FOLDER,
@@ -18,6 +19,7 @@ def _is_detected(target: Target) -> bool:
         return True
     dated = target.root.glob(f"{TASKS_FOLDER}/[0-9]*/*.md")
     paths = [path.relative_to(target.root).as_posix() for path in dated]
+    paths += checkout.left_out_paths(target.root, f"{TASKS_FOLDER}/[0-9]*/*.md")
     if target.base:  # a change that deletes all the work is still gated
         paths += target.base.files(TASKS_FOLDER)
     sign = rf"{TASKS_FOLDER}/{WORK_ID}/({INDEX}|{LABEL}-[^/]*\.md)"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Findings, Judge, Target, of_one_file
+from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.profiles.arreio.readers import artifact_parser
 from pytest_shipmanifest.profiles.arreio.readers.artifact import (
     INPUT,
@@ -15,9 +16,8 @@ from pytest_shipmanifest.profiles.arreio.readers.artifact import (
     Artifact,
     Kind,
 )
-from pytest_shipmanifest.profiles.arreio.readers.work import work_of
+from pytest_shipmanifest.profiles.arreio.readers.work import read_text, work_of
 from pytest_shipmanifest.profiles.arreio.reference.contract import ARTIFACTS_FOLDER
-from pytest_shipmanifest.readers import files
 
 Rule = Callable[[Artifact], Findings]
 
@@ -71,7 +71,8 @@ def each_artifact(*kinds: Kind) -> Callable[[Rule], Judge]:
 
 
 def _paths(root: Path) -> Iterator[Path]:
-    for path in sorted((root / ARTIFACTS_FOLDER).rglob("[!.]*")):
+    left_out = checkout.left_out_paths(root, f"{ARTIFACTS_FOLDER}/**/[!.]*")
+    for path in sorted({*(root / ARTIFACTS_FOLDER).rglob("[!.]*"), *map(root.joinpath, left_out)}):
         is_document = path.suffix.lower() in (".md", ".yaml", ".yml")
         is_artifact = path.parent.name != ".review" and path.stem.lower() not in ("index", "readme")
         if is_document and is_artifact:
@@ -85,7 +86,7 @@ def _read(target: Target, path: Path) -> Artifact | None:
         kind = INPUT
     artifact = Artifact(kind or INPUT, path.relative_to(target.root).as_posix(), work_of(target))
     try:
-        text = files.read_text(path)
+        text = read_text(path)
         kind = kind or (INPUT if artifact_parser.is_input(text) else None)
         if kind:
             artifact_parser.parse_into(artifact, text)

@@ -1,13 +1,16 @@
 """The target's work folders: the live state of its tasks."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from glob import iglob
 from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Findings, Judge, Target
+from pytest_shipmanifest.git import checkout, worktree
 from pytest_shipmanifest.profiles.arreio.readers.taskfile import Row, Task, parse_rows, parse_task
 from pytest_shipmanifest.profiles.arreio.reference.contract import INDEX, TASKS_FOLDER, WORK_ID
 from pytest_shipmanifest.readers import files
@@ -58,10 +61,21 @@ class Work:
 
 @lru_cache(maxsize=1)
 def work_of(target: Target) -> Work:
-    dated = (p for p in target.root.glob(f"{TASKS_FOLDER}/*") if re.fullmatch(WORK_ID, p.name))
+    root = target.root
+    checkout.require_checked_out(root / TASKS_FOLDER)
     # git keeps no empty folder, so one that is left on disk is no part of the repo.
-    used = (path for path in sorted(dated) if path.is_dir() and any(path.iterdir()))
-    return Work({path.name: _read_folder(target.root, Folder(path.name)) for path in used})
+    paths_of = defaultdict(list)
+    for path in work_paths(root):
+        paths_of[path.split("/")[-2]].append(path)
+    return Work({name: _read_folder(root, Folder(name), paths) for name, paths in paths_of.items()})
+
+
+def work_paths(root: Path) -> list[str]:
+    """All that is directly in a work folder, whether or not it is checked out."""
+    pattern = f"{TASKS_FOLDER}/[0-9]*/*"
+    on_disk = (Path(p).as_posix() for p in iglob(pattern, root_dir=root, include_hidden=True))
+    paths = {*on_disk, *checkout.left_out_paths(root, pattern)}
+    return sorted(path for path in paths if re.fullmatch(WORK_ID, path.split("/")[-2]))
 
 
 def readable_tasks(target: Target) -> list[Task]:
@@ -89,18 +103,21 @@ def is_index(path: str) -> bool:
     return bool(_WORK_FILE.fullmatch(path)) and path.endswith(f"/{INDEX}")
 
 
+def read_text(path: Path) -> str:
+    return files.decode(worktree.read_bytes(path))
+
+
 def read_task(root: Path, path: str) -> Task:
     try:
-        return parse_task(path, files.read_text(root / path))
+        return parse_task(path, read_text(root / path))
     except Unreadable as problem:
         return Task(path, problem=problem)
 
 
-def _read_folder(root: Path, folder: Folder) -> Folder:
-    paths = sorted(f"{folder.path}/{entry.name}" for entry in (root / folder.path).iterdir())
+def _read_folder(root: Path, folder: Folder, paths: list[str]) -> Folder:
     folder.tasks = [read_task(root, path) for path in paths if is_task_file(path)]
     try:
-        folder.rows = list(parse_rows(folder.work_id, files.read_text(root / folder.index)))
+        folder.rows = list(parse_rows(folder.work_id, read_text(root / folder.index)))
     except Unreadable as problem:
         folder.index_problem = problem
     return folder

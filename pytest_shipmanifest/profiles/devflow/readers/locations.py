@@ -5,6 +5,8 @@ from glob import iglob
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from pytest_shipmanifest.git import checkout
+
 
 class Layout(NamedTuple):
     """Glob patterns, relative to the repo's root."""
@@ -36,14 +38,18 @@ LOCAL = frozenset(pattern for layout in LAYOUTS.values() for pattern in layout.l
 
 
 def find(root: Path, patterns: Iterable[str]) -> list[str]:
-    """The paths that match, broken links included. As in a shell, `*` skips dot-files."""
-    matches = (
-        Path(match).as_posix()
-        for pattern in patterns
-        for match in iglob(pattern, root_dir=root, recursive=True)
-        if not (pattern.endswith("*") and (root / match).is_dir())
-    )
-    return sorted(set(matches))
+    """The paths that match, with broken links and what a sparse checkout leaves out.
+
+    As in a shell, `*` skips dot-files.
+    """
+    matches: set[str] = set()
+    for pattern in patterns:
+        for match in iglob(pattern, root_dir=root, recursive=True):
+            if not (pattern.endswith("*") and (root / match).is_dir()):
+                matches.add(Path(match).as_posix())
+        if "*" not in pattern:  # the others are local files, which no clone should have
+            matches.update(checkout.left_out_paths(root, pattern))
+    return sorted(matches)
 
 
 def example(pattern: str, name: str) -> str:

@@ -5,9 +5,9 @@ from functools import lru_cache, partial
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Findings, Target, of_one_file
+from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.profiles.devflow.readers import locations
 from pytest_shipmanifest.profiles.devflow.readers.document import Document
-from pytest_shipmanifest.readers import files
 
 Rule = Callable[[Document], Findings]
 
@@ -49,7 +49,8 @@ def _read(target: Target, patterns: Iterable[str], schema_name: str) -> list[Doc
     documents = []
     for path in locations.find(target.root, patterns):
         try:
-            documents.append(Document.of(path, files.read_bytes(target.root / path), schema_name))
+            content = worktree.read_bytes(target.root / path)
+            documents.append(Document.of(path, content, schema_name))
         except Unreadable as error:
             documents.append(Document(path, unreadable=error))
     return documents
