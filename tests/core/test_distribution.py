@@ -51,6 +51,14 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     )
     assert where.out.startswith(str(target))
 
+    in_memory = """
+        def test_it(fs, manifest_factory, ship_implementation):
+            assert ship_implementation.resume(manifest_factory(done_through=3)).step == 4
+    """
+    write(target, {"test_in_memory.py": in_memory})
+    ran = run([scripts / "python", "-m", "pytest", "--ship-impl=reference"], target)
+    assert ran.status == 0, ran.out + ran.err
+
 
 def test_it_installs_from_a_git_url(project, installed, tmp_path):
     scripts = wheel.install(f"git+{project.as_uri()}", tmp_path / "environment")

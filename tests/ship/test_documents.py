@@ -130,6 +130,12 @@ def test_a_fault_of_the_contract_is_found_at_its_line(installed, old, new, check
     assert [(each.about, each.line) for each in findings(installed)[check_id]] == [(about, line)]
 
 
+@pytest.mark.parametrize("value", ["<integer>", '"<integer>"', "..."])
+def test_a_sketch_with_placeholders_is_no_example(installed, value):
+    edit(installed / CONTRACT, '"current_step": 2', f'"current_step": {value}')
+    assert broken_rules(installed) == {}
+
+
 def test_an_example_may_elide_its_digests(installed):
     edit(installed / CONTRACT, "dc21ef05f6ad4ddf47c5f203837aa32c5d1a7e4f9b8c6d3e2f1a0b9c", "...")
     assert broken_rules(installed) == {}

@@ -13,6 +13,7 @@ from pytest_shipmanifest.reference.manifest import validate
 
 _ELIDED_DIGEST = r'(sha256"\s*:\s*")[0-9a-f]{0,63}(?:\.\.\.|\u2026)[0-9a-f]{0,63}"'
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|//.*'
+_PLACEHOLDER = r'(?m)":\s*"?<[^<>]+>|" \| "|(^|[\[{,:])\s*(\.\.\.|\u2026)|":\s*"?(string|int\w*)\b'
 _FIX = "correct the example: readers copy it"
 
 
@@ -42,7 +43,9 @@ def _invalid(document: loading.Document) -> Iterator[Finding]:
 
 
 def _shows_a_manifest(block: Block) -> bool:
-    """Not a schema, nor a snippet that shows a field or two."""
+    """Not a schema, nor a sketch with placeholders, nor a snippet that shows a field or two."""
+    if re.search(_PLACEHOLDER, re.sub(_STRING_OR_COMMENT, r"\1", block.text)):
+        return False
     keys = set(re.findall(r'"(\w+)"\s*:', block.text))
     required = packaged.schema("ship-manifest")["required"]
     shown = len(keys.intersection(required))

@@ -43,8 +43,11 @@ def _fields() -> Iterator[Field]:
 
 
 def _undefined(target: Target, document: loading.Document) -> Iterator[Finding]:
+    # An example defines a field only where a comment stands beside it.
     examples = contract_examples.examples(document)
-    sentences = [s for s in document.sentences if s.stated and s.block not in examples]
+    sentences = [
+        s for s in document.sentences if s.stated and (s.block not in examples or " //" in s.stated)
+    ]
     fields = list(_fields())
     opened = [(sentence, _opened_with(sentence)) for sentence in sentences]
     entries = {f.name: [s for s, names in opened if f.name in names] for f in fields}
