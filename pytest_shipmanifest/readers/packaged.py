@@ -4,18 +4,17 @@ import json
 import os
 from functools import cache
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
 from typing import Any
 
-_FIXTURES = import_module("pytest_shipmanifest.fixtures")
-
-FOLDER: str = _FIXTURES.__path__[0]
+FOLDER: str = import_module("pytest_shipmanifest.fixtures").__path__[0]
 
 
 @cache
 def text(name: str) -> str:
-    # The loader reads past pyfakefs, and spares the command line `importlib.resources`.
-    loader: Any = _FIXTURES.__loader__
-    data: bytes = loader.get_data(os.path.join(FOLDER, name))
+    # Python's own loader reads past pyfakefs. The package's may be pytest's, which does not.
+    path = os.path.join(FOLDER, name)
+    data = SourceFileLoader(name, path).get_data(path)
     return data.decode().replace("\r\n", "\n")
 
 
