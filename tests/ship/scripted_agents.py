@@ -398,6 +398,10 @@ FAULTY = {
     "ignores-the-date": ("ac5/agent/oldest", True, _order_by(0, 2)),
     "ignores-the-id": ("ac5/agent/oldest", True, _order_by(0, 1)),
     "ignores-dependencies": ("ac5/agent/blocked", True, variant(unblocked=lambda *_: True)),
+    "shuns-dependencies": (
+        *("ac5/agent/met-dependency", True),
+        variant(unblocked=lambda self, task: self.value(task, "depends_on") == "[]"),
+    ),
     "stages-the-manifest": ("ac6/agent/", True, variant(save=_commits_the_manifest)),
     "deletes-the-ignore-file": ("ac6/agent/", True, variant(save=_deletes_the_ignore_file)),
     "keeps-a-finished-manifest": ("ac7/agent/accepted", True, variant(end=lambda self: None)),

@@ -88,7 +88,7 @@ def chain(length, review=None):
 
 
 @pytest.mark.parametrize(
-    ("shape", "not_applying"), [(chain(12, 8), 0), (chain(4), 3), (chain(3, 2), 10), (chain(1), 18)]
+    ("shape", "not_applying"), [(chain(12, 8), 0), (chain(4), 3), (chain(3, 2), 10), (chain(1), 19)]
 )
 def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying):
     FakeRepo(installed, shape=shape)

@@ -6,7 +6,7 @@ HARMS = {
     "G1": "A gate does not ask, or an ordinary step does",
     "G3": "A run whose steps are all recorded ends wrongly",
     "T2": "A route-back is not counted, or the rejected work still counts",
-    "R6": "Artefacts are not judged by their bytes",
+    "R6": "A changed or missing artefact is not redone, or an intact one is",
     "R8": "Steps built on a stale one count again once it is redone",
     "R7": "The run goes on at the wrong step",
     "R4": "An edited task does not restart the run properly",
