@@ -47,7 +47,7 @@ def changes_of(target: Target) -> Changes:
                 changes.rows += _rows(path, files.decode(data), now)
             else:
                 before = parse_task(path, files.decode(data))
-                changes.tasks.append((before, _successor(target, before, now)))
+                changes.tasks.append((before, _successor(target, before)))
         except Unreadable as problem:
             changes.unseen.append(NotRun(f"at the merge base, {problem.cause}", path))
         except NotRun as reason:
@@ -55,12 +55,10 @@ def changes_of(target: Target) -> Changes:
     return changes
 
 
-def _successor(target: Target, before: Task, now: bytes | None) -> Task | None:
+def _successor(target: Target, before: Task) -> Task | None:
     """The task with the same id, or else the file to which it moved."""
     if task := work_of(target).by_id.get(before.id):
         return task
-    if now is not None and not (target.root / before.path).exists():  # a sparse checkout
-        return parse_task(before.path, files.decode(now))
     # Task files look alike, so a new task may be taken for a deleted one under another name.
     moved = (read_task(target.root, path) for path in _new_places(target, before.path))
     same = (t for t in moved if any(t.fields.get(n) == before.fields.get(n, "") for n in _NAMES))

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Finding, Findings, Target
-from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.profiles.devflow.readers import locations, reading
 from pytest_shipmanifest.profiles.devflow.readers.document import Document
 from pytest_shipmanifest.profiles.devflow.reference.digest import canonical
@@ -19,11 +18,7 @@ def deletions(target: Target) -> Findings:
     earlier = _earlier_profiles(target)
     if not earlier:
         raise NotRun("there was no shared profile at the merge base")
-    if reading.profiles(target):
-        return
-    if any(worktree.exists(target.root / each.path) for each in earlier):
-        yield NotRun("the sparse checkout leaves out the shared profile", required=True)
-    else:
+    if not reading.profiles(target):
         fix = "restore it; approved decisions change only through `$dev-flow init`"
         yield Finding("the shared profile was deleted", earlier[-1].path, fix=fix)
 
