@@ -174,7 +174,8 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
     if outcome.kind in ("failed", "crashed"):
         _require_room(root)
     if not evidence:
-        remove(root)
+        if os.path.lexists(root):
+            remove(root)
         return outcome
     time.sleep(0.003)  # what it wrote to standard error may still be on its way
     details = [

@@ -34,6 +34,7 @@ from pytest_shipmanifest.reference.scaffold import with_patterns
 from pytest_shipmanifest.reference.shape import Shape
 from pytest_shipmanifest.reference.workflow import Workflow
 
+_IGNORE_RULES = with_patterns(b"")
 _WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
@@ -92,13 +93,13 @@ class FakeRepo:
         self.root = Path(self._root)
         self.workflow_doc = workflow_doc
         self._tasks: dict[str, FakeTask] = {}
-        os.makedirs(self._root, exist_ok=True)
-        if os.path.isabs(workflow_doc) or not files.is_inside(self._root, workflow_doc):
+        if os.path.isabs(workflow_doc) or ".." in re.split(r"[/\\]", workflow_doc):
             raise ValueError(f"workflow_doc must be a path in the fake repo, not {workflow_doc!r}")
+        os.makedirs(self._root, exist_ok=True)
         if not empty:
             document = document_for(shape) if workflow is None else workflow
             self._write(workflow_doc, document.encode() if isinstance(document, str) else document)
-            self._write(IGNORE_FILE, with_patterns(b""))
+            self._write(IGNORE_FILE, _IGNORE_RULES)
 
     def write(self, path: StrPath, content: str | bytes) -> Path:
         """Write any file in the repo, with its folders, and return its absolute path."""

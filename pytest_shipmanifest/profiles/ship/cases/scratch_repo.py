@@ -21,7 +21,7 @@ from pytest_shipmanifest.profiles.ship.builders.factory import (
     status_after,
 )
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
-from pytest_shipmanifest.profiles.ship.builders.workflow import default_document
+from pytest_shipmanifest.profiles.ship.builders.workflow import default_document, shape_of
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.snapshot import valid_manifest
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
@@ -106,7 +106,7 @@ class ScratchRepoRunner(CaseRunner):
                 skipped=skipped,
                 routed_back=routed_back,
                 status=status,
-                artefacts=_artefacts(artefacts, self.repo.shape.steps),
+                artefacts=_artefacts(artefacts, shape_of(self.workflow).steps),
             )
             steps = self._given_manifest["steps"]
             self.artefacts = {entry["index"]: entry["artefact_path"] for entry in steps}
