@@ -2,6 +2,7 @@
 
 import errno
 import json
+import os
 import re
 import shlex
 
@@ -279,10 +280,17 @@ def test_a_printed_command_can_be_pasted(ship, fake_repo, task_id):
     assert ship(*shlex.split(printed)).status == 0
 
 
-def test_ids_that_differ_only_in_case_lose_no_run(fs, ship, refusal, fake_repo, manifest_factory):
+@pytest.fixture
+def case_blind_disk(request):
+    if os.name != "nt":
+        request.getfixturevalue("fs").is_case_sensitive = False
+
+
+def test_ids_that_differ_only_in_case_lose_no_run(
+    case_blind_disk, ship, refusal, fake_repo, manifest_factory
+):
     manifest = manifest_factory(done_through=2, task_id="API-1")
     fake_repo.add_task("api-1", module="other")
-    fs.is_case_sensitive = False
     for arguments in (["resume", "api-1"], ["finish", "api-1", "abandon"]):
         assert "only in case" in refusal(*arguments)
     assert manifest.task.read_manifest() == manifest
