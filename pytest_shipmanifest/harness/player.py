@@ -136,6 +136,12 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
         return Outcome("not-run", message, required=False)
     if missing:
         return Outcome("not-run", f"it does not offer the op: {min(missing)}")
+    return _play_moves(case, subject, runner_type, root)
+
+
+def _play_moves(
+    case: Case, subject: Responder, runner_type: type[CaseRunner], root: str
+) -> Outcome:
     subject.take_stderr()
     runner = runner_type(subject, root)
     played = 0

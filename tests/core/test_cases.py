@@ -73,6 +73,7 @@ def test_a_malformed_file_names_its_fault(tmp_path, text, message):
     ("given", "move", "message"),
     [
         ({"repo": "none", "done_through": 3}, {}, "`done_through` would have no effect"),
+        ({"repo": "none"}, {}, "`resume` needs a repo"),
         ({"repo": "empty", "version": "3"}, {}, "`version` would have no effect"),
         ({"skipped": [3]}, {}, "`skipped` would have no effect"),
         ({"routed_back": 1}, {}, "`routed_back` would have no effect"),

@@ -325,6 +325,12 @@ class ChecksASharedFileAgainstOneEntry(Plain):
         return list({e["artefact_path"]: e for e in super().hashed(entries)[:: -self.it]}.values())
 
 
+@fault("R6", each=[1, 5, 10, 20, 30], needs=lambda chain, it: it < chain.last)
+class HashesOnlyTheLastArtefacts(Plain):
+    def hashed(self, entries):
+        return sorted(super().hashed(entries), key=lambda entry: entry["index"])[-self.it :]
+
+
 @fault("R6")
 class StopsHashingAtAStepWithNoArtefact(Plain):
     def first_stale(self, entries):

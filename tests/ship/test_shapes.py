@@ -53,6 +53,7 @@ OWN_CASES = """
         ("F", 116),
         ("wwwcwRwF", 1),
         ("wwwwwwwF", 39),
+        (TWELVE, 1),
         ("cRFF", 25),
         ("w" * 9 + "Rc" + "w" * 19 + "F", 1),
     ],

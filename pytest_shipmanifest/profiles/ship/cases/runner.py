@@ -50,7 +50,7 @@ class ShipCaseRunner(ScratchRepoRunner):
     @classmethod
     def require_fit(cls, case: Case) -> None:
         super().require_fit(case)
-        if cls.shape is not ShipCaseRunner.shape:
+        if cls.shape is not ShipCaseRunner.shape:  # the default holds every step that may be named
             require_fit(case, cls.shape)
             if not cls.ops_needed(case):
                 raise DoesNotApply("a step to sweep")

@@ -79,15 +79,14 @@ class ScratchRepoRunner(CaseRunner):
         self.corruptor = ArtefactCorruptor(self.repo)
         if repo == "empty":
             init_blank(self.repo.root)
-        if version:
+        if version is not None:
             self.repo.bump_workflow_version(version)
         self.task_id = task_id
         self.artefacts: dict[int, str] = {}  # by step
         for path, content in files.items():
             self.write(path, **content if isinstance(content, dict) else {"text": content})
-        at_risk = {
-            p: self._file(p).read_bytes() for p in files if p.startswith((TASKS_FOLDER, "<"))
-        }
+        among_tasks = (path for path in files if path.startswith((TASKS_FOLDER, "<")))
+        must_stay = {path: self._file(path).read_bytes() for path in among_tasks}
         for task in tasks or ():
             text = task.get("text")
             self.repo.add_task(**{**task, "text": text and _bytes(text)})
@@ -114,7 +113,7 @@ class ScratchRepoRunner(CaseRunner):
                 raise ValueError(f"`artefacts` names step {min(unused)}, which is not recorded")
         elif repo == "installed" and tasks is None and task_text is None:
             self.repo.add_task(task_id, status=status or "implementing")
-        for path, data in at_risk.items():
+        for path, data in must_stay.items():
             if self._file(path).read_bytes() != data:
                 raise ValueError(f"`files` names {path}, which another field of `given` writes")
 
@@ -148,7 +147,7 @@ class ScratchRepoRunner(CaseRunner):
 
     def set_status(self, to: str | int) -> None:
         """A number stands for the status that a task has once that step is resolved."""
-        status = to if isinstance(to, str) else status_after(to, self.repo.shape)
+        status = to if isinstance(to, str) else status_after(to, shape_of(self.workflow))
         self.repo.set_status(self.task_id, status)
 
     def edit_workflow(
@@ -187,9 +186,8 @@ class ScratchRepoRunner(CaseRunner):
     def rewind(self, to: int) -> None:
         """Put back the manifest that was given, less the steps from `to` on."""
         steps = [step for step in self.given_manifest["steps"] if step["index"] < to]
-        copy.copy(self.given_manifest).forge(
-            {"steps": steps, "current_step": min(to, self.repo.shape.last)}
-        )
+        current = min(to, shape_of(self.workflow).last)
+        copy.copy(self.given_manifest).forge({"steps": steps, "current_step": current})
 
     def write(self, path: str, text: str, repeat: int = 1, append: bool = False) -> None:
         kept = self._file(path).read_bytes() if append else b""
@@ -214,8 +212,8 @@ class ScratchRepoRunner(CaseRunner):
         claimed = self._on_disk()
         model = EXAMPLE["steps"][0] | {"artefact_path": None, "artefact_sha256": None}
         claimed["steps"] = [model | {"index": index + 1} for index in range(done_through)]
-        claimed |= {"current_step": min(done_through + 1, self.repo.shape.last)}
-        claimed |= {"updated_at": "2099-01-01T00:00:00Z"}
+        claimed["current_step"] = min(done_through + 1, shape_of(self.workflow).last)
+        claimed["updated_at"] = "2099-01-01T00:00:00Z"
         claimed["routed_back_count"] += 5
         content = json.dumps(claimed, indent=8).encode()[: -40 if torn else None]
         if suffix == "observed" and self._temp_name:

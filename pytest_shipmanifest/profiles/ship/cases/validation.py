@@ -20,6 +20,8 @@ def validate(case: Case) -> None:
     _validate_given(case.given)
     for verb, arguments in case.moves:
         _validate_move(verb, arguments)
+        if case.given.get("repo") == "none" and verb != "validate":
+            raise ValueError(f"`{verb}` needs a repo; drop `repo: none`")
     for step in named_steps(case):
         if isinstance(step, int) and not 0 <= step <= MOST_STEPS:
             raise ValueError(f"no workflow has a step {step}")

@@ -14,7 +14,7 @@ from pytest_shipmanifest.harness.variables import Variables
 from pytest_shipmanifest.profiles.api import Exploration, Trial
 from pytest_shipmanifest.profiles.ship.explore.model import QUEUE, RULES, Script
 
-_DRAWS_FOR_EACH_PLAYED = 30  # many scenarios do not reach a given rule, and cost only their draw
+_DRAWS_FOR_EACH_PLAYED = 32  # many scenarios do not reach a given rule, and cost only their draw
 
 
 class _Enough(BaseException):
