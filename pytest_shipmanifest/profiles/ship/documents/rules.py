@@ -51,7 +51,7 @@ RULES = (
         nearby=(v.RENAME,),
         typical=("renam", "writ|sav", v.MANIFEST, "atomic|nonce"),
         contradiction=r"writes are not atomic(?!.*(so|must)\b)",
-        trace=("renam", f"atomic|(over|onto|into) (place|the ({v.MANIFEST}))"),
+        trace=("renam", f"atomic|swap|(over|onto|into) (place|the ({v.MANIFEST}))"),
     ),
     Rule(
         "ac3/workflow-rehashes-artefacts",

@@ -74,7 +74,7 @@ def _traces(rule: Rule, found: Sequence[Clause]) -> Iterator[Candidate]:
         start = max(position - (rule.reach if clause.sentence.kind == "code" else 1), 0)
         before = (each.text for each in found[start:position] if clause.goes_with(each))
         text = " ".join([clause.question, *before, clause.text])
-        is_possible = len(text) < _LONG and not has(rule.rival, text)
+        is_possible = len(text) < _LONG and not has(rule.rival, clause.text)
         if is_possible and all(has(words, text) for words in rule.trace):
             yield Candidate(clause.sentence)
 
