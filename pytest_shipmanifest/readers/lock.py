@@ -25,7 +25,7 @@ if sys.platform == "win32":
     def _acquire(folder: str, file: str) -> int:
         os.makedirs(os.path.dirname(file), exist_ok=True)
         for _ in range(_WINDOWS_ATTEMPTS):
-            with contextlib.suppress(PermissionError), contextlib.ExitStack() as on_failure:
+            with contextlib.suppress(OSError), contextlib.ExitStack() as on_failure:
                 handle = os.open(file, os.O_CREAT | os.O_RDWR | os.O_TEMPORARY)
                 on_failure.callback(os.close, handle)
                 msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)

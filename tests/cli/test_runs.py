@@ -120,7 +120,8 @@ def test_unknown_fields_and_the_umask_are_kept(ship, manifest_factory):
         os.umask(earlier)
     now = manifest.task.read_manifest()
     assert (now["note"], now["steps"][1]["by"], now["hitl"]["who"]) == ([1], "x", "y")
-    assert stat.S_IMODE(manifest.path.stat().st_mode) == 0o640
+    if os.name == "posix":
+        assert stat.S_IMODE(manifest.path.stat().st_mode) == 0o640
 
 
 def test_a_status_change_is_seen_through_unusual_line_breaks(ship, fake_repo, manifest_factory):
@@ -201,6 +202,7 @@ def test_a_manifest_past_a_limit_is_refused_and_kept(ship, manifest_factory, con
     assert manifest.path.read_bytes() == content
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 def test_a_read_only_folder_is_one_line(fs, command, fake_repo, manifest_factory):
     from pyfakefs.helpers import reset_ids, set_uid
 
