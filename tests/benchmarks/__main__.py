@@ -11,7 +11,7 @@ import pytest
 from tests import wheel
 from tests.benchmarks import command_line, python_api, suite
 
-PARTS = ("suite", "fixtures", "api", "commands", "growth")
+PARTS = ("suite", "agents", "fixtures", "api", "commands", "growth")
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument("--peer", type=os.path.abspath, help="a checkout of CyberOS")
@@ -27,8 +27,10 @@ with tempfile.TemporaryDirectory() as folder:
     if "suite" in parts:
         suite.runs(scripts, scratch, peer)
         if peer:
-            suite.share_outside_the_peers_implementations(scripts, peer)
+            suite.whole_peer(scripts, peer)
         suite.plugin_load(scripts, scratch)
+    if "agents" in parts:
+        suite.agents(scripts, scratch, peer)
     if "fixtures" in parts:
         suite.fixtures(scripts, scratch)
     if "api" in parts:

@@ -1,9 +1,11 @@
-"""The pytest flag, the gate and each profile, against an empty pytest run."""
+"""The pytest flag, the change gate, agents and each profile, against an empty pytest run."""
 
 import re
+from functools import partial
+from itertools import count
 
 from tests.benchmarks import inputs
-from tests.benchmarks.timing import Command, compare, heading, medians, row
+from tests.benchmarks.timing import Command, compare, heading, medians, milliseconds, row
 from tests.support import commit_all
 
 _RULE = "\nThe agent MUST keep note {0} beside report {0}. This is how it came to be so.\n"
@@ -21,7 +23,11 @@ def runs(scripts, scratch, peer):
         compare(name, suite, empty, goal, rounds)
 
     fresh = inputs.installed(scratch / "fresh").root
-    time("the whole suite, the reference", fresh, "--ship-impl=reference", goal=4, rounds=11)
+    time("the whole suite, the reference", fresh, "--ship-impl=reference", goal=4.5, rounds=11)
+    short = scratch / "short"
+    short.mkdir()
+    Command([scripts / "shipmanifest", "install", "--short"], short)()
+    time("the same, the short workflow", short, "--ship-impl=reference")
     time("a fresh install, no implementation", fresh)
     if peer:
         time("the peer, `--ship-impl=none`", peer, "--ship-impl=none", goal=3, rounds=11)
@@ -30,7 +36,7 @@ def runs(scripts, scratch, peer):
     for rules in (5, 2000):
         root = _changed_workflow(scratch / f"gate-{rules}", rules)
         time(
-            f"the gate, one change among {rules:,} added rules",
+            f"the change gate, one change among {rules:,} added rules",
             root,
             "--ship-base=HEAD",
             statuses=(1,),
@@ -43,16 +49,33 @@ def runs(scripts, scratch, peer):
         time(f"{profile}'s cases, the reference", scratch / name, "--ship-impl=reference")
 
 
-def share_outside_the_peers_implementations(scripts, peer):
-    """An upper bound: the same run with the reference in the place of each implementation."""
-    suite = [scripts / "python", "-m", "pytest", "--ship-conformance"]
-    stand_ins = ("--ship-impl=reference", f"--ship-impl=command:{scripts / 'shipmanifest'} serve")
-    calls = Command(suite, peer, (1,)), Command([*suite, *stand_ins], peer)
-    whole, ours = medians(*calls, rounds=1)
-    print(
-        f"\nThe peer with no settings took {whole:.0f} s, and {ours:.1f} s with the reference in "
-        f"the place of both implementations: at most {ours / whole:.0%} is spent outside them."
-    )
+def agents(scripts, scratch, peer):
+    """Our own cost: the agent is `true`, which does nothing."""
+    heading("Agent cases", "Work", "A fresh install", "The peer")
+    roots = [inputs.installed(scratch / "for-agents").root, *filter(None, [peer])]
+    suite = [scripts / "python", "-m", "pytest", "--ship-conformance", "-k", "agent"]
+    names = (scratch / f"staged-{number}" for number in count())
+    staged = {}
+
+    def stage(root):
+        staged[root] = next(names)
+        Command([scripts / "shipmanifest", "stage", staged[root]], root)()
+
+    def judge(root, spec):
+        Command([*suite, f"--ship-impl={spec}", f"--basetemp={scratch / 'kept'}"], root, (1,))()
+
+    for name, work in {
+        "`stage`": stage,
+        "judging a staged folder": lambda root: judge(root, f"staged:{staged[root]}"),
+        "one trial of every case": lambda root: judge(root, "agent:true"),
+    }.items():
+        row(name, *map(milliseconds, medians(*(partial(work, root) for root in roots), rounds=3)))
+
+
+def whole_peer(scripts, peer):
+    suite = Command([scripts / "python", "-m", "pytest", "--ship-conformance"], peer, (1,))
+    (seconds,) = medians(suite, rounds=1)
+    print(f"\nThe peer with no settings, four programs in all, took {seconds:.0f} s.")
 
 
 def plugin_load(scripts, scratch):
