@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.support import PROJECT, run, write
+from tests.support import PROJECT, commit_all, run, write
 
 # An implementation with the commonest fault: a route-back that only counts.
 HELPERS = """
@@ -41,16 +41,25 @@ def real_output():
         files = {"helpers.py": HELPERS, "shipmanifest.toml": settings}
         write(folder, files | {"docs/tasks/api/API-2-tokens/spec.md": task})
         run([*program, "install"], Path(folder))
-        output = run([*program, "check", "--color=yes"], folder, {"TMPDIR": "/tmp"}).out
+        commit_all(folder)
+        suite = [sys.executable, "-m", "pytest", "--ship-conformance", "--color=yes"]
+        output = run(suite, folder).out
     return output[output.index("\n", output.index(" ship conformance ")) + 1 :].splitlines()[:-2]
+
+
+def on_screen(lines):
+    """Each row of a terminal of 100 columns, with its colour."""
+    for line in ["$ pytest --ship-conformance", "...", *lines]:
+        style = re.match(r"\x1b\[(\d+)m", line)
+        plain = re.sub(r"\x1b\[\d+m", "", line)
+        for start in range(0, len(plain) or 1, 100):
+            yield plain[start : start + 100], COLOURS.get(style and style[1], "#c9d1d9")
 
 
 def drawing(lines):
     texts = []
-    for number, line in enumerate(["$ pytest --ship-conformance", "...", *lines], start=1):
-        style = re.match(r"\x1b\[(\d+)m", line)
-        colour = COLOURS.get(style and style[1], "#c9d1d9")
-        text = html.escape(re.sub(r"\x1b\[\d+m", "", line)).replace(" ", "\u00a0")
+    for number, (row, colour) in enumerate(on_screen(lines), start=1):
+        text = html.escape(row).replace(" ", "\u00a0")
         texts.append(
             f'<text x="{MARGIN}" y="{MARGIN + number * ROW}" fill="{colour}">{text}</text>'
         )
