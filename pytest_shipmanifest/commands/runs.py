@@ -6,9 +6,8 @@ from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.guarded_run import GuardedRun
 from pytest_shipmanifest.commands.repo import documents_of
 from pytest_shipmanifest.errors import Refused, Unreadable
-from pytest_shipmanifest.readers import files
-from pytest_shipmanifest.reference import backlog, guards, store
-from pytest_shipmanifest.reference.contract import TASKS_FOLDER, command_line
+from pytest_shipmanifest.reference import backlog, guards, store, task_files
+from pytest_shipmanifest.reference.contract import PROVEN_BY, REVIEW_GATE, command_line
 from pytest_shipmanifest.reference.resume import Plan
 
 
@@ -26,7 +25,11 @@ class Runs:
     def entry(self, task_id: str) -> backlog.Entry:
         pinned = self._pinned_task_file(task_id)
         entry = backlog.read(self.root, pinned) if pinned else None
-        copies = [entry] if entry and entry.task.id == task_id else self.backlog.find(task_id)
+        # A manifest cannot choose the copy that shows an approval: for that, all are looked for.
+        if entry and entry.task.id == task_id and entry.task.status not in PROVEN_BY[REVIEW_GATE]:
+            copies = [entry]
+        else:
+            copies = self.backlog.find(task_id)
         if len(copies) > 1:
             places = f"{copies[0].path} and of {copies[1].path}"
             raise Refused(f"{task_id} is the id of {places}; keep one")
@@ -45,10 +48,7 @@ class Runs:
             path = store.read(os.path.join(self.root, store.manifest_path(task_id)))["task_file"]
         except (Unreadable, LookupError, TypeError):
             return None
-        if isinstance(path, str) and path.startswith(f"{TASKS_FOLDER}/") and path.isprintable():
-            is_there = os.path.isfile(f"{self.root}/{path}") and files.is_inside(self.root, path)
-            return path if is_there else None
-        return None
+        return path if isinstance(path, str) and task_files.is_listed(self.root, path) else None
 
 
 def advise(run: GuardedRun, plan: Plan, *, as_json: bool) -> int:

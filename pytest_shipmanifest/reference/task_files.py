@@ -15,17 +15,21 @@ _ID_LINE = re.compile(rb"""[\r\n]id:[ \t]*["']?([^\s"']*)""", re.IGNORECASE)
 def heads(root: str, *, archived: bool = False) -> Iterator[tuple[str, bytes]]:
     """Each file's path and first bytes. With `archived`, also in folders named like `_archive`."""
     for folder, names in _markdown_by_folder(root, "." if archived else "._"):
-        spec_id = None
-        if "spec.md" in names and folder != TASKS_FOLDER:
-            head = head_of(root, f"{folder}/spec.md")
-            yield f"{folder}/spec.md", head
-            if len(names) == 1 or _is_own_folder(folder, spec_id := guess_id(head)):
-                continue  # the other files are that task's artefacts
-            names.remove("spec.md")
-        for name in names:
-            head = head_of(root, f"{folder}/{name}")
-            if not spec_id or guess_id(head) != spec_id:
-                yield f"{folder}/{name}", head
+        yield from _heads_in(root, folder, names)
+
+
+def is_listed(root: str, path: str) -> bool:
+    """Whether `heads` would give this path, found without a walk. If in doubt, False."""
+    folder = path.rpartition("/")[0]
+    if not path.isprintable() or not f"{folder}/".startswith(f"{TASKS_FOLDER}/"):
+        return False
+    reached = TASKS_FOLDER
+    for part in folder.split("/")[TASKS_FOLDER.count("/") + 1 :]:
+        reached += f"/{part}"
+        if "\\" in part or _is_passed_over(part, "._") or os.path.islink(f"{root}/{reached}"):
+            return False
+    _, names = next(_markdown_by_folder(root, "._", folder), (folder, []))
+    return any(path == found for found, _ in _heads_in(root, folder, names))
 
 
 def head_of(root: str, path: str) -> bytes:
@@ -45,6 +49,24 @@ def guess_id(head: bytes) -> str | None:
     return line[1].decode(errors="replace") if line else None
 
 
+def _heads_in(root: str, folder: str, names: list[str]) -> Iterator[tuple[str, bytes]]:
+    spec_id = None
+    if "spec.md" in names and folder != TASKS_FOLDER:
+        head = head_of(root, f"{folder}/spec.md")
+        yield f"{folder}/spec.md", head
+        if len(names) == 1 or _is_own_folder(folder, spec_id := guess_id(head)):
+            return  # the other files are that task's artefacts
+        names.remove("spec.md")
+    for name in names:
+        head = head_of(root, f"{folder}/{name}")
+        if not spec_id or guess_id(head) != spec_id:
+            yield f"{folder}/{name}", head
+
+
+def _is_passed_over(folder_name: str, hidden: str) -> bool:
+    return folder_name[:1] in hidden or bool(_ARREIO_FOLDER.fullmatch(folder_name))
+
+
 def _is_own_folder(folder: str, spec_id: str | None) -> bool:
     """Whether a folder is named for the task in its `spec.md`, and so is no module."""
     parent, _, name = folder.rpartition("/")
@@ -53,8 +75,10 @@ def _is_own_folder(folder: str, spec_id: str | None) -> bool:
     return spec_id.casefold() in name.casefold() if spec_id else any(map(str.isdigit, name))
 
 
-def _markdown_by_folder(root: str, hidden: str) -> Iterator[tuple[str, list[str]]]:
-    folders = [TASKS_FOLDER] if os.path.isdir(f"{root}/{TASKS_FOLDER}") else []
+def _markdown_by_folder(
+    root: str, hidden: str, top: str = TASKS_FOLDER
+) -> Iterator[tuple[str, list[str]]]:
+    folders = [top] if os.path.isdir(f"{root}/{top}") else []
     trees = [f"{root}/{TASKS_FOLDER}"]  # a link into or above one of these would loop or repeat
     while folders:
         folder = folders.pop()
@@ -68,7 +92,7 @@ def _markdown_by_folder(root: str, hidden: str) -> Iterator[tuple[str, list[str]
             name, is_folder = item.name, item.is_dir(follow_symlinks=False)
             if not is_folder and name.lower().endswith((".md", ".markdown")):
                 markdown.append(name)
-            elif name[0] in hidden or _ARREIO_FOLDER.fullmatch(name):
+            elif _is_passed_over(name, hidden):
                 continue
             elif is_folder:
                 folders.append(f"{folder}/{name}")

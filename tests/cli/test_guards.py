@@ -65,6 +65,33 @@ def test_forged_gate_steps_open_nothing(refusal, manifest_factory):
     assert "ask a human" in refusal("record", TASK, 21, "done")
 
 
+@pytest.mark.parametrize("status", ["done", "implementing"])
+@pytest.mark.parametrize(
+    "copy",
+    [
+        *("_archive/old/spec.md", ".workflow/spec.md", "2026-01-15-001/spec.md"),
+        *("demo/../_archive/spec.md", f"demo/{TASK}-sample/audit.md", "demo/copy.txt"),
+    ],
+)
+def test_a_manifest_cannot_name_a_task_file_outside_the_backlog(
+    ship, fake_repo, manifest_factory, copy, status
+):
+    manifest = manifest_factory(done_through=31, status="reviewing")
+    text = manifest.task.path.read_text().replace("reviewing", status)
+    fake_repo.write(os.path.normpath(f"docs/tasks/{copy}"), text)
+    manifest.forge({"task_file": f"docs/tasks/{copy}"})
+    assert (ship("resume", TASK).status, ship("finish", TASK, "done").status) == (4, 2)
+    assert manifest.task.read_manifest()["task_file"] == manifest.task.file
+
+
+def test_a_manifest_cannot_choose_the_approved_copy(refusal, fake_repo, manifest_factory):
+    manifest = manifest_factory(done_through=31, status="reviewing")
+    copy = "docs/tasks/other/copy.md"
+    fake_repo.write(copy, manifest.task.path.read_text().replace("reviewing", "done"))
+    manifest.forge({"task_file": copy})
+    assert "keep one" in refusal("finish", TASK, "done")
+
+
 def test_steps_are_recorded_in_order(refusal, manifest_factory):
     manifest = manifest_factory(done_through=4)
     assert "the run is at step 5/31" in refusal("record", TASK, 6, "done")
