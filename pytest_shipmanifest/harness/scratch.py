@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import stat
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -18,7 +19,8 @@ _MEMORY = "/dev/shm"
 class Scratch:
     def __init__(self, parent: str | None = None) -> None:
         """Without `parent` or $TMPDIR, memory is used where it can be: it is three times faster."""
-        if not parent and "TMPDIR" not in os.environ and os.access(_MEMORY, os.W_OK):
+        has_memory = sys.platform == "linux" and os.access(_MEMORY, os.W_OK)
+        if has_memory and not parent and "TMPDIR" not in os.environ:
             parent = _MEMORY
         try:
             if parent:
