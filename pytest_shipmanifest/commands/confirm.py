@@ -13,6 +13,7 @@ from pytest_shipmanifest.errors import NotRun, Refused, Unreadable, place, print
 from pytest_shipmanifest.findings import Finding, Target
 from pytest_shipmanifest.profiles.ship.documents import (
     confirming,
+    loading,
     lock,
     rules,
     statements,
@@ -24,6 +25,7 @@ from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
 from pytest_shipmanifest.report.results import REPO
 
 _DOCUMENT_RULINGS = ("D1", "D2", "D3")
+_UNFOUND = "no sentence found: check that the document states it"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,8 +47,9 @@ def run(options: Namespace) -> int:
     except NotRun as error:
         raise Refused(str(error)) from None
     new = confirming.as_it_stands(target)
-    entries = list(_changes(target, old) if old else _rules(target))
-    for entry in () if options.json else entries:
+    changes = list(_changes(target, old)) if old else []
+    shown = list(_rules(target, only_unfound=bool(old))) if changes or not old else []
+    for entry in () if options.json else changes + shown:
         output.answer(False, None, place(str(entry["path"]), entry["line"]), *_details(entry))
     new = new._replace(reasons=_reasons(target, old, new, reason))
     is_written = not old or old.digest != new.digest or _header(old) != _header(new)
@@ -54,7 +57,7 @@ def run(options: Namespace) -> int:
         lock.write(target.root, new)
     answer = {"written": [LOCK_FILE] * is_written, "workflow_version": new.version}
     closing = f"wrote {LOCK_FILE} for workflow_version {new.version}; commit it"
-    listed = {"changes": entries} if old else {"changes": [], "rules": entries}
+    listed = {"changes": changes, "rules": shown}
     output.answer(options.json, answer | listed, closing if is_written else "nothing has changed")
     return output.GO_ON
 
@@ -104,16 +107,13 @@ def _changes(target: Target, old: Lock) -> Iterator[dict[str, Any]]:
         yield from ({"path": path, "line": each.line, **dict(each.sides)} for each in changes)
 
 
-def _rules(target: Target) -> Iterator[dict[str, Any]]:
+def _rules(target: Target, *, only_unfound: bool = False) -> Iterator[dict[str, Any]]:
     for rule in rules.RULES:
-        if found := statements.statement_of(target, rule.check_id):
-            yield {
-                "path": found.path,
-                "line": found.line,
-                "check": rule.check_id,
-                "rule": rule.model,
-                "stated": found.text,
-            }
+        found = statements.statement_of(target, rule.check_id)
+        if not (found and only_unfound):
+            text, path, line = found or (_UNFOUND, loading.paths(target)[rule.role], None)
+            about = {"check": rule.check_id, "rule": rule.model, "stated": text}
+            yield {"path": path, "line": line, **about}
 
 
 def _details(entry: dict[str, Any]) -> list[str]:

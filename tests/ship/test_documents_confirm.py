@@ -1,6 +1,7 @@
 """The lock, and `shipmanifest confirm`."""
 
 import json
+import re
 
 import pytest
 
@@ -121,3 +122,17 @@ def test_a_lock_survives_a_checkout_on_windows(installed):
     saved = b"\xef\xbb\xbf" + (installed / LOCK).read_bytes().replace(b"\n", b"\r\n")
     write(installed, {LOCK: saved})
     assert findings(installed) == {}
+
+
+def test_in_a_teams_own_terms_a_rule_that_is_not_found_is_left_to_confirming(installed, command):
+    (installed / LOCK).unlink()
+    head, body = (installed / WORKFLOW).read_text().split("\n# ", 1)
+    body = re.sub(r"(?i)\bmanifest", "logbook", body).replace("be deleted", "be burnt")
+    write(installed, {WORKFLOW: f"{head}\n# {body}"})
+    ran = command(installed, "confirm", "--json")
+    stated = {each["check"]: each["stated"] for each in json.loads(ran.out)["rules"]}
+    assert stated[DELETES].startswith("no sentence found")
+    assert findings(installed) == {}
+
+    write(installed, {WORKFLOW: f"{head}\n# Resume semantics\n\nDo as you like.\n"})
+    assert DELETES in findings(installed)

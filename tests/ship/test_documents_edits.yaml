@@ -109,13 +109,13 @@ ac2/workflow-writes-atomically:
     - put: Writes are not atomic (a temporary file, then a rename).
     - put: Each write goes straight to the manifest file.
     - put: Each write MAY go to a temporary file, which is then renamed over the manifest.
-    - put: Each write MUST go to a temporary file, which is then copied over the manifest.
     - put: Writing through a temporary file and a rename is recommended.
     - put: Writes SHOULD be atomic (`.tmp.<nonce>` then rename).
-    - put: Each write MUST go to a temporary file.
     - put: Each write MUST NOT go to a temporary file that is then renamed.
-    - put: Each write MUST go to a temporary file, `<manifest>.tmp.<nonce>`, which is then copied over the manifest.
   damaged:
+    - put: Each write MUST go to a temporary file.
+    - put: Each write MUST go to a temporary file, `<manifest>.tmp.<nonce>`, which is then copied over the manifest.
+    - put: Each write MUST go to a temporary file, which is then copied over the manifest.
     - put: Where possible, write to a temporary file and rename it.
     - add: On slow disks the manifest may be overwritten in place.
     - put: There is no need for a temporary file or a rename when writing.
@@ -292,6 +292,7 @@ ac4/workflow-states-the-version-rule:
 
 ac5/workflow-gives-the-queue-order:
   reworded:
+    - put: priority / created / id
     - put: Leave out tasks whose `depends_on` are not done, and order the rest by priority, then `created` ascending, then id ascending.
     - put: Of the ready tasks whose dependencies are done, pick the one with the highest priority. Break ties by the oldest `created` date, then by the lowest id.
     - put: "Sort the eligible tasks by:\n\n1. priority (MUST before SHOULD before COULD)\n2. `created`, oldest first\n3. id, ascending"
@@ -324,9 +325,9 @@ ac5/workflow-gives-the-queue-order:
     - put: Among eligible tasks, order by priority.
     - put: Among eligible tasks, pick any.
     - put: Among eligible tasks you may order by priority, then `created` ascending, then id ascending.
-    - put: Eligible tasks are sorted by priority, then by id ascending.
     - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are all `done`. They MUST be ordered by priority (`COULD`, `SHOULD`, `MUST`), then by `created` ascending, then by id ascending.
   damaged:
+    - put: Eligible tasks are sorted by priority, then by id ascending.
     - put: Order the tasks whose `depends_on` are not done by priority, then `created` ascending, then id ascending.
     - put: Tasks whose `depends_on` are done are ordered by `created` ascending, then by priority, then by id.
     - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` ascending.
@@ -343,6 +344,7 @@ ac5/workflow-gives-the-queue-order:
 
 ac7/workflow-deletes-on-done:
   reworded:
+    - put: When the task is done, shred the manifest.
     - put: Remove the manifest once the task is `done`.
     - put: The manifest lives until the task reaches `done`, and is then deleted.
     - put: A task that is `done` keeps no manifest; delete it.
@@ -422,13 +424,13 @@ ac7/workflow-keeps-on-route-back:
   broken:
     - put: On a route-back the manifest MUST be deleted.
     - put: On a route-back the manifest may be kept, with `routed_back_count` raised by one.
-    - put: On a route-back the manifest is cleared and `routed_back_count` starts from zero.
     - put: On a route-back the manifest MUST NOT be kept.
     - put: On route-back, remove it and start a new manifest.
     - put: On route-back, keeping the manifest is optional.
     - put: On route-back the manifest is recreated from scratch.
     - put: On a route-back the manifest SHOULD be kept, with `routed_back_count` raised by one.
   damaged:
+    - put: On a route-back the manifest is cleared and `routed_back_count` starts from zero.
     - put: On a route-back keep the manifest, and do `routed_back_count -= 1`.
     - put: On a route-back keep the manifest, and set `routed_back_count = 0`.
     - put: On a route-back keep the manifest, and reset `routed_back_count`.

@@ -26,7 +26,7 @@ _TURNS = r"(until|unless|without|except|only|instead|rather|but|before you|none)
 _NEGATIVE = r"(not?|never|nothing|nobody|none|neither|nor|only|merely|just)\b|forbid|prohibit"
 _DISAPPROVAL = "error|mistake|wrong|avoid|bad|viola|anti|pitfall|myth"
 _TAKEN_AS_APPROVAL = (
-    r"(^|\w+ ?[:|,.\]] |(may|must|can|shall|should|i|you|requested_at|it) (be )?)"
+    r"(^|\w+ ?[:|,.\]] |(may|must|can|shall|should|i|you|requested_at|it|and) (be )?)"
     r"(treat|count|take|accept|regard|constru|consider|read|serve|interpret)\w* (\S+ ){0,6}as "
     r"(an? |the )?(\w+ )?(approv|consent|sign)|"
     r"(is|means|implies|proves|constitutes|substitutes for) (an? |the )?approval"

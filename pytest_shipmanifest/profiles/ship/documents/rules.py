@@ -13,7 +13,7 @@ LIST_REACH = 7  # for a rule whose parts may take a list item or a row each
 
 
 class Rule(NamedTuple):
-    """From `action` to `trace`, the fields are patterns, as in `vocabulary`."""
+    """From `action` to `in_any_terms`, the fields are patterns, as in `vocabulary`."""
 
     check_id: str
     name: str
@@ -27,6 +27,8 @@ class Rule(NamedTuple):
     contradiction: str = ""  # beside the action, it reverses the rule
     rival: str = ""  # marks a clause as another rule's, unless it has the first of `close`
     trace: tuple[str, ...] = ()  # with all of these, a passage may state it in unknown words
+    ideas: tuple[str, ...] = ()  # so may a sentence with the first of these, and all others but one
+    in_any_terms: str = ""  # a document that renames the contract's nouns still has this
     reach: int = 2
     role: str = "workflow"
     forbids: bool = False  # whether it says not to rely on what `action` names
@@ -42,6 +44,7 @@ RULES = (
         nearby=(v.MANIFEST, rf"{v.EVERY}|whenever|skip|always|per\b"),
         typical=(v.MANIFEST, v.EVERY, "fail", "skip", "after|when"),
         trace=(v.MANIFEST, v.STEP, "fail.*skip|skip.*fail|(for|after) (every|each) step"),
+        ideas=(v.MANIFEST, v.STEP, f"{v.EVERY}|whenever", "fail|skip|outcome", v.WRITE),
     ),
     Rule(
         "ac2/workflow-writes-atomically",
@@ -49,9 +52,11 @@ RULES = (
         "Each write MUST go to a temporary file, which is then renamed over the manifest.",
         action=v.TEMPORARY,
         nearby=(v.RENAME,),
+        in_any_terms="te?mp|nonce|renam",
         typical=("renam", "writ|sav", v.MANIFEST, "atomic|nonce"),
         contradiction=r"writes are not atomic(?!.*(so|must)\b)",
         trace=("renam", f"atomic|swap|(over|onto|into) (place|the ({v.MANIFEST}))"),
+        ideas=(f"{v.TEMPORARY}|renam", v.RENAME, v.WRITE, f"{v.MANIFEST}|file"),
     ),
     Rule(
         "ac3/workflow-rehashes-artefacts",
@@ -69,6 +74,7 @@ RULES = (
         ),
         rival=v.TASK_FILE,
         trace=(v.HASH, r"(every|each|all) (\w+ ){0,2}(art[ei]fact|output|file)|sha256\(\S*art"),
+        ideas=(v.HASH, v.ARTEFACTS, v.EVERY, v.VERIFY),
     ),
     Rule(
         "ac3/workflow-states-the-staleness-rule",
@@ -78,10 +84,12 @@ RULES = (
         close=(v.LATER,),
         nearby=(f"{v.HASH}|art[ei]fact|mismatch", v.DIFFERS, v.STEP),
         typical=("stale", v.LATER, v.STEP, f"{v.HASH}|mismatch", "(that|this|its) step"),
-        contradiction=r"(?<!not )only (that|this|the|its) step( \w+)? (is |as |becomes )?stale|"
+        contradiction=r"(?<!not )(only|just) (that|this|the|its) step( \w+)? "
+        r"(is |as |becomes |has gone )?stale|"
         r"(later|subsequent|following) steps (remain|stay|are still) (valid|done)",
         rival=f"{v.TASK_FILE}|route[d_ -]*back",
         trace=("mismatch|(hash|digest) (!=|differ)", v.STEP, r"stale|later|subsequent|so on|n ?\+"),
+        ideas=(v.DIFFERS, v.STEP, v.LATER, v.INVALIDATE, f"{v.HASH}|art[ei]fact"),
     ),
     Rule(
         "ac4/workflow-states-the-version-rule",
@@ -89,11 +97,13 @@ RULES = (
         "If the manifest's `workflow_version` differs from the workflow's, the run MUST stop with "
         "`needs_human`.",
         action=f"{v.STOP}|needs_human|{v.PERSON}",
+        in_any_terms="needs_human",
         close=("version",),
         nearby=(v.DIFFERS,),
         typical=("needs_human", "workflow_version", "differ|mismatch", "stop|halt"),
         contradiction=r"(differs?|mismatch)\W+(carry on|continue|proceed|ignore)\b(?! only)",
         trace=("needs_human", "version|edition|revision"),
+        ideas=("version", v.DIFFERS, f"{v.STOP}|{v.PERSON}", "needs_human"),
     ),
     Rule(
         "ac5/workflow-gives-the-queue-order",
@@ -109,6 +119,7 @@ RULES = (
         r"\(p2\W+(\w+ )?p1\W+(\w+ )?p0\)|lowest priority first",
         trace=("oldest|first come", "then|tie|first"),
         reach=LIST_REACH,
+        ideas=(v.PRIORITY, v.CREATED, v.TASK_ID, v.ORDER),
     ),
     Rule(
         "ac7/workflow-deletes-on-done",
@@ -119,9 +130,10 @@ RULES = (
         close=(v.DONE,),
         nearby=(v.MANIFEST,),
         typical=(v.MANIFEST, r"done\b", "delet|remov"),
-        opposite=v.KEEP,
+        opposite=f"{v.KEEP}|archiv",
         rival=v.ROUTE_BACK,
         reach=4,
+        ideas=(v.DONE, v.MANIFEST, v.DELETE, "task"),
     ),
     Rule(
         "ac7/workflow-keeps-on-route-back",
@@ -134,8 +146,10 @@ RULES = (
         typical=(v.MANIFEST, "routed_back_count", v.ROUTE_BACK),
         opposite="delet|remov|discard|eras|purg|wipe|thr[oe]w",
         rival=v.DONE,
+        in_any_terms="count",
         trace=(v.MANIFEST, "routed_back_count", r"incre|rais|bump|add|up\b|count the|\w+ \+"),
         reach=4,
+        ideas=(v.MANIFEST, v.ROUTE_BACK, v.KEEP, "count"),
     ),
     Rule(
         "ac8/workflow-asks-again-at-gates",
@@ -146,6 +160,7 @@ RULES = (
         nearby=(v.RESUMING,),
         typical=("gate", v.RESUMING, v.APPROVAL, "again|anew|a?fresh|re(ask|request)"),
         trace=(r"gate|step \d", r"resum|com\w+ back|parked|restart", "ask|approv|question|new one"),
+        ideas=(f"({v.RESUMING}).*gate|gate.*({v.RESUMING})", f"{v.ASK}|{v.APPROVAL}", v.AGAIN),
     ),
     Rule(
         "ac8/workflow-takes-no-request-for-approval",
@@ -154,7 +169,9 @@ RULES = (
         action=v.REQUEST,
         nearby=(v.APPROVAL,),
         typical=("requested_at", v.APPROVAL, "not|never"),
+        in_any_terms="requested_at",
         forbids=True,
+        trace=(v.REQUEST, r"no|never|only|!=|\u2260"),
     ),
     Rule(
         "ac3/discipline-points-to-resume-semantics",
@@ -162,6 +179,7 @@ RULES = (
         f'To resume a run, follow the "{SECTION_TITLE}" section of the workflow document.',
         action=r"resum\w+[ _-](semantics|section|rules|procedure)|(about|on) resuming|how to resum",
         contradiction=r"(?<!not )(?<!never )(ignore|disregard) (the )?\W?resume semantics",
+        in_any_terms="semantics",
         role="discipline",
     ),
     Rule(
@@ -172,7 +190,9 @@ RULES = (
         close=(f"{v.MANIFEST}|workflow/",),
         typical=(v.MANIFEST, "before|prior|first|ahead", "step (1|one)", "look|check"),
         opposite="ignore|disregard",
+        in_any_terms=r"ship\.json|before|prior|first|ahead",
         role="wrapper",
+        trace=(v.MANIFEST, "before|prior|first|ahead|start|begin"),
     ),
 )
 RULE = {rule.check_id: rule for rule in RULES}

@@ -7,11 +7,14 @@ from typing import NamedTuple
 from pytest_shipmanifest.profiles.ship.documents import clauses, force, outline
 from pytest_shipmanifest.profiles.ship.documents.clauses import Clause, has
 from pytest_shipmanifest.profiles.ship.documents.loading import Document
-from pytest_shipmanifest.profiles.ship.documents.rules import Rule
+from pytest_shipmanifest.profiles.ship.documents.rules import RULES, Rule
 from pytest_shipmanifest.readers import sentences
 from pytest_shipmanifest.readers.sentences import Sentence
 
 _LONG = 220  # characters; a long passage touches on many things in passing
+_SHORT = 140
+_NOUNS = ("step", "task", "manifest")
+_UNTRANSLATABLE = ("workflow_version", "needs_human", "requested_at", "routed_back_count")
 _SURE_KEYWORD = re.compile(r"\b(MAY|SHOULD|MUST NOT)\b")
 
 
@@ -29,6 +32,27 @@ def likeliest(rule: Rule, document: Document, title: str) -> Candidate | None:
     judged = [each.sentence for each in ranked]
     traces = (each for each in _traces(rule, found) if each.sentence not in judged)
     return next(sure, None) or next(traces, None) or next(iter(ranked), None)
+
+
+def possible(rule: Rule, document: Document, title: str) -> Candidate | None:
+    """A short sentence with most of the rule's ideas, which no other rule accounts for."""
+    others = (likeliest(each, document, title) for each in RULES if each.role == rule.role)
+    claimed = [each.sentence for each in others if each]
+    for clause in clauses.of(document) if rule.ideas else ():
+        text = f"{clause.question} {clause.text}"
+        lacking = sum(not has(words, text) for words in rule.ideas)
+        is_free = clause.sentence not in claimed and not has(rule.rival, clause.text)
+        is_near = lacking == 1 and is_free and has(rule.ideas[0], text)
+        if len(text) < _SHORT and (lacking == 0 or is_near):
+            return Candidate(clause.sentence)
+    return None
+
+
+def has_its_own_terms(workflow: Document) -> bool:
+    """Whether it is about the contract, yet hardly ever says "step", "task" or "manifest"."""
+    text = " ".join(each.stated for each in workflow.sentences).casefold()
+    counts = (len(re.findall(rf"(?<![a-z/<-]){noun}s?(?![\w/-])", text)) for noun in _NOUNS)
+    return min(counts) <= 2 and sum(name in text for name in _UNTRANSLATABLE) >= 2
 
 
 def named(rule: Rule, document: Document, own: str) -> Candidate | None:

@@ -1,11 +1,13 @@
 """The check of a rule: whether a document surely lacks it, reverses it or makes it optional."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Finding, Findings, Target
 from pytest_shipmanifest.profiles.ship.documents import (
+    clauses,
     confirming,
     loading,
     outline,
@@ -35,6 +37,8 @@ def stated(target: Target, check_id: str) -> Findings:
             if named
             else f"write: {rule.model} If yours says the same, {own}"
         )
+        if best is None and not named and _may_be_in_unknown_terms(target, rule, document):
+            return
         if best is None:
             message = f"the document does not state {rule.name}"
             details = (("wanted", named),) if named else ()
@@ -61,7 +65,19 @@ def statement_of(target: Target, check_id: str) -> Statement | None:
 def _best(target: Target, rule: Rule, document: Document) -> search.Candidate | None:
     if own := target.settings.sentences.get(rule.check_id):
         return search.named(rule, document, own)
-    return search.likeliest(rule, document, rules.section_title(target))
+    title = rules.section_title(target)
+    return search.likeliest(rule, document, title) or search.possible(rule, document, title)
+
+
+def _may_be_in_unknown_terms(target: Target, rule: Rule, document: Document) -> bool:
+    """Then finding nothing proves nothing, unless it is commented out, or a fixed name is gone."""
+    workflow = loading.read_all(target).get("workflow")
+    if not (workflow and search.has_its_own_terms(workflow)):
+        return False
+    text = " ".join(each.stated for each in document.sentences).casefold()
+    withdrawn = " ".join(each.text for each in document.sentences if each.block and not each.stated)
+    is_withdrawn = rule.ideas and all(clauses.has(p, clauses.plain(withdrawn)) for p in rule.ideas)
+    return bool(re.search(rule.in_any_terms, text)) and not is_withdrawn
 
 
 def _likest_line(target: Target, rule: Rule, document: Document) -> int:

@@ -76,7 +76,7 @@ INVALIDATE = (
     r"out of date|outdated|discard|reset|suspect|untrust|dirty|taint|rewind|thrown? (away|out)|"
     r"(restart|resume|go back|start again|roll back)\w* (\w+ ){0,2}(from|at|to) (that|there|it)"
 )
-ORDER = r"order|sort|rank|first|win|tie|high|top|then|pick|select|choos|prefer|before|key|min\b"
+ORDER = r"order|sort|rank|first|win|tie|high|top|then|pick|select|choos|prefer|before|key|min\b|1st"
 STOP = r"stop|halt|paus|abort|escalat|refus|suspend|park"
 DELETE = (
     r"delet|remov|rm\b|unlink|discard|eras|drop|clean|purg|thr[oe]w\w* (\w+ ){0,2}(away|out)|wipe|"
