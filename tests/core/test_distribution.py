@@ -157,7 +157,7 @@ def test_the_javascript_example_conforms(installed, tmp_path):
     require_tool("node")
     require_tool("npm")
     example = shutil.copytree(PROJECT / "examples/javascript", tmp_path / "javascript")
-    assert run(["npm", "install", "--no-audit", "--no-fund"], example).status == 0
+    assert run([shutil.which("npm"), "install", "--no-audit", "--no-fund"], example).status == 0
     spec = f"--ship-impl=command:node {os.fspath(example / 'serve.mjs')}"
     ran = run_suite(installed, spec, "--ship-strict", "--ship-explore=70")
     assert (ran.status, ran.report["verdict"]) == (0, "conformant"), ran.out
