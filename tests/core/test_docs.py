@@ -19,7 +19,7 @@ FILE_NAME = re.compile(r"(?:# |<!-- )([\w./-]+\.\w+)(?: -->)?\n")
 
 
 def code_blocks(page):
-    return [block for block in markdown.blocks(page.read_text()) if block.kind == "code"]
+    return [block for block in markdown.blocks(page.read_text("utf-8")) if block.kind == "code"]
 
 
 def has_session(page):
@@ -48,26 +48,32 @@ def test_examples_run(page, installed):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_generated_page_is_current(name):
-    assert (PROJECT / "docs" / name).read_text() == PAGES[name](), "python -m tests.generated_docs"
+    assert (PROJECT / "docs" / name).read_text("utf-8") == PAGES[name](), (
+        "python -m tests.generated_docs"
+    )
 
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         linked = page.parent / path if path else page
         assert linked.exists(), path
         if anchor:
-            headings = [b.text for b in markdown.blocks(linked.read_text()) if b.kind == "heading"]
+            headings = [
+                b.text for b in markdown.blocks(linked.read_text("utf-8")) if b.kind == "heading"
+            ]
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 def test_every_setting_is_documented():
-    page = (PROJECT / "docs/settings.md").read_text()
+    page = (PROJECT / "docs/settings.md").read_text("utf-8")
     keys = packaged.schema("settings")["properties"]
     assert [key for key in keys if not re.search(rf"\| `\[?{key}\]?` \|", page)] == []
 
 
 def test_every_ruling_is_stated_and_has_a_case_and_advice():
-    stated = set(re.findall(r"(?m)^\| ([A-Z]\d+) \|", (PROJECT / "docs/suite.md").read_text()))
+    stated = set(
+        re.findall(r"(?m)^\| ([A-Z]\d+) \|", (PROJECT / "docs/suite.md").read_text("utf-8"))
+    )
     assert len(stated) == 32
     assert stated == set(ADVICE) == {case.ruling for case in variants()}
