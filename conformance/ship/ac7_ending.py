@@ -19,7 +19,7 @@ def workflow_keeps_on_route_back(target: Target) -> Findings:
     return stated(target, "ac7/workflow-keeps-on-route-back")
 
 
-# Only a `should`: between steps 30 and 31 a done task rightly still has its manifest.
+# Only a `should`: until its last step is recorded, a done task rightly still has its manifest.
 @AC7.check("done-tasks-have-no-manifest", ruling="T1", clause="1.6", level="should")
 def done_tasks_have_no_manifest(target: Target) -> Findings:
     """No task that is done still has a manifest."""

@@ -11,7 +11,7 @@ from pytest_shipmanifest.reference.contract import IGNORE_FILE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--short", action="store_true", help="a workflow of 8 steps, not 31")
+    parser.add_argument("--short", action="store_true", help="the short workflow, for a small team")
 
 
 def run(options: Namespace) -> int:

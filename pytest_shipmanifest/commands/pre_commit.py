@@ -29,7 +29,7 @@ def run(options: Namespace) -> int:
     output.note(f"judging the commit without untracked files, such as {min(untracked)}")
     with tempfile.TemporaryDirectory(prefix="shipmanifest-commit-") as scratch:
         _copy_tracked(top, Path(scratch), untracked)
-        # An installed CyberOS is git-ignored, and is judged all the same.
+        # Documents that an installer provides may be git-ignored, and are judged all the same.
         for path in filter(None, layout.find(top, settings.load(str(top))).documents):
             if (top / path).is_file() and path not in untracked:
                 _copy(top, Path(scratch), path)

@@ -6,7 +6,6 @@ from argparse import Namespace
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import BadChain
@@ -20,7 +19,7 @@ def root_of(options: Namespace) -> str:
 
 
 def documents_of(root: str, *, needed: bool = True) -> layout.Documents:
-    """Where the documents are. Refuses a bad chain and, if `needed`, a CyberOS not installed."""
+    """Where the documents are. Refuses a bad chain and, if `needed`, an installer not run."""
     found = layout.find(root, settings.load(root))
     path = found.documents.workflow
     try:
@@ -28,8 +27,7 @@ def documents_of(root: str, *, needed: bool = True) -> layout.Documents:
     except BadChain as error:
         raise Refused(error.at(path)) from None
     except files.Missing:
-        if needed and found.source == layout.DEFAULT_NAME and awaits_cyberos(root):
-            why = "this repo takes its documents from .cyberos/: install CyberOS first"
+        if needed and (why := layout.awaited_installer(root, found)):
             raise Refused(why) from None
     except Unreadable:
         pass  # what that means depends on the run (R9)

@@ -52,14 +52,16 @@ class Index:
         copies = _read_each(self._root, self._paths.get(task_id, ()))
         return [entry for entry in copies if entry.task.id == task_id]
 
-    def hint(self, task_id: str) -> str:
+    def hint(self, task_id: str, asker: str | None = None) -> str:
         """The end of a message about an unknown id: where it was archived, or the nearest."""
         if path := self._archived.get(task_id):
             return f"; it is in {path}, and folders whose names start with `_` are not read"
         if not self._paths:
             return f": {TASKS_FOLDER} has none"
         self._comparisons += len(self._paths)
-        return nearest(task_id, self._paths) if self._comparisons <= _MOST_COMPARISONS else ""
+        if self._comparisons > _MOST_COMPARISONS:
+            return ""
+        return nearest(task_id, (known for known in self._paths if known != asker))
 
     @cached_property
     def _paths(self) -> dict[str, list[str]]:

@@ -38,7 +38,7 @@ def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) 
     return {
         "manifest_version": MANIFEST_VERSION,
         "task_id": task_id,
-        "task_file": task_file,  # not in the contract; CyberOS's Node tool needs it
+        "task_file": task_file,  # not in the contract; some other tools need it
         "task_sha256": task_sha256,
         "workflow_version": version,
         "started_at": now,

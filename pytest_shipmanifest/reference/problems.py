@@ -12,7 +12,7 @@ from pytest_shipmanifest.reference.contract import READY, TASK_STATUSES
 
 _NAMED_IN_A_CYCLE = 8
 
-Hint = Callable[[str], str]  # from an unknown id to the end of a message about it
+Hint = Callable[[str, str], str]  # from an unknown id, and the task that names it, to advice
 
 
 class Problem(NamedTuple):
@@ -63,7 +63,7 @@ def repeated_ids(entries: Sequence[Entry]) -> Iterator[Problem]:
 
 
 def unknown_dependencies(
-    entries: Sequence[Entry], hint: Hint = lambda _: "", *, only: str | None = None
+    entries: Sequence[Entry], hint: Hint = lambda *_: "", *, only: str | None = None
 ) -> Iterator[Problem]:
     """With `only`, those of the tasks that have this status."""
     known = {entry.task.id for entry in entries}
@@ -71,7 +71,8 @@ def unknown_dependencies(
         for name in dict.fromkeys(entry.task.depends_on):
             if name not in known:
                 cause = f"{entry.task.id} depends on {name}, which is no task in the backlog"
-                yield Problem(entry, entry.lines["depends_on"], cause + hint(name), name)
+                cause += hint(name, entry.task.id)
+                yield Problem(entry, entry.lines["depends_on"], cause, name)
 
 
 def dependency_cycles(entries: Sequence[Entry]) -> Iterator[Problem]:

@@ -230,3 +230,10 @@ def test_an_unknown_dependency_says_where_to_look(pick, fake_repo, name, hint):
     assert hint in pick().err
     said = [finding.message for each in findings(fake_repo.root).values() for finding in each]
     assert [message for message in said if hint in message]
+
+
+def test_a_task_is_not_advised_to_depend_on_itself(pick, fake_repo):
+    fake_repo.add_backlog(
+        [{"id": "WEB-1", "status": "done"}, {"id": "API-2", "depends_on": "API-1"}]
+    )
+    assert "the nearest is 'WEB-1'" in pick().err

@@ -60,12 +60,18 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert ran.status == 0, ran.out + ran.err
 
 
-def test_it_installs_from_a_git_url(project, installed, tmp_path):
+def test_it_installs_from_a_git_url_and_runs_inside_a_clone_too(project, installed, tmp_path):
     scripts = wheel.install(f"git+{project.as_uri()}", tmp_path / "environment")
-    ran = run(
-        [scripts / "shipmanifest", "check", "--ship-impl=reference", "-m", "ship_ac7"], installed
-    )
-    assert (ran.status, "reference" in ran.out) == (0, True), ran.out + ran.err
+    options = [f"--ship-target={installed}", "--ship-impl=reference", "-m", "ship_ac7"]
+    for command, folder in (
+        ([scripts / "shipmanifest", "check"], installed),
+        (
+            [scripts / "python", "-m", "pytest", "--ship-conformance"],
+            project,
+        ),  # shadows the install
+    ):
+        ran = run([*command, *options], folder)
+        assert (ran.status, "reference" in ran.out) == (0, True), ran.out + ran.err
 
 
 def test_the_hook_installs_from_git_and_stops_an_unversioned_change(project, installed, tmp_path):

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support import commit_all, run, run_pytest, run_suite, write
+from tests.support import PROJECT, commit_all, run, run_pytest, run_suite, write
 
 IGNORE = "docs/tasks/.workflow/.gitignore"
 WORKFLOW = "docs/ship/ship-tasks.md"
@@ -30,6 +30,14 @@ HELPERS = """
         def select(self, root):
             return None + 1
 """
+LITERAL = """
+    from tests.matrix.ship_correct import Literal
+
+    class Helper:
+        def __init__(self):
+            for op, function in Literal.ops(("start", "record", "resume")).items():
+                setattr(self, op, lambda function=function, **request: function(request))
+"""
 NO_OPS = """print('{"protocol": 1, "name": "idle", "ops": []}', flush=True); input(); input()"""
 
 
@@ -47,6 +55,14 @@ def test_a_selection_that_leaves_a_configured_implementation_idle_is_no_failure(
     settings = "implementations = ['python:helpers.py:Picker']"
     write(installed, {"helpers.py": HELPERS, "shipmanifest.toml": settings})
     assert run_suite(installed, "-m", "ship_ac6").status == 0
+
+
+def test_the_verdict_names_a_helper_that_restarts_at_each_status_change(installed):
+    write(installed, {"helpers.py": LITERAL})
+    options = ("--ship-impl=python:helpers.py:Helper", "-k", "whole-run-survives")
+    ran = run_suite(installed, *options, env={"PYTHONPATH": str(PROJECT)})
+    verdict = " ".join(ran.out.partition("Verdict:")[2].split())
+    assert "without redoing proven work (ac3/whole-run-survives-interruptions)" in verdict
 
 
 @pytest.mark.parametrize("wrong", ["--ship-profile=shipp", "--no-such-option"])

@@ -46,6 +46,13 @@ def find(root: StrPath, settings: Settings) -> Layout:
     return choose(settings, lambda path: os.path.exists(os.path.join(root, path)))
 
 
+def awaited_installer(root: str, found: Layout) -> str | None:
+    """Why missing documents are not ours to write, if another project's installer brings them."""
+    if found.source == DEFAULT_NAME and cyberos.awaits_cyberos(root):
+        return "this repo takes its documents from .cyberos/: install CyberOS first"
+    return None
+
+
 def choose(settings: Settings, exists: Callable[[str], bool]) -> Layout:
     """The first layout whose workflow exists, with the paths that the settings name instead."""
     name = next((name for name, paths in LAYOUTS.items() if exists(paths.workflow)), DEFAULT_NAME)
