@@ -8,5 +8,5 @@ DOCUMENTS = Criterion("documents", "confirmed", "documents")
 
 @DOCUMENTS.check("are-confirmed", ruling="D5", clause="1.7")
 def are_confirmed(target: Target) -> Findings:
-    """The documents have the wording that `shipmanifest.lock` records."""
+    """The documents must have the wording that `shipmanifest.lock` records."""
     return confirming.unconfirmed(target)

@@ -47,6 +47,7 @@ class GuardedRun(Run):
 
     def route_back(self, reason: str | None = None) -> Manifest:
         guards.require_rejectable(self.workflow.shape, self.task.status)
+        guards.require_new_rejection(withdrawal.undo(self.existing()), self.task.status, reason)
         return super().route_back(reason)
 
     def plan(self, manifest: Manifest) -> Plan:

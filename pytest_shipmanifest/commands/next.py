@@ -39,7 +39,7 @@ def read_queue(root: str, *, everything: bool = False) -> Queue:
     if not queue.eligible:
         statuses = Counter(entry.task.status or "unreadable" for entry in entries)
         tally = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items()))
-        output.note(f"{TASKS_FOLDER} holds {tally or 'no tasks'}")
+        output.note(f"tasks in {TASKS_FOLDER}: {tally or 'none'}")
         for task_id, why in () if everything else queue.losers():
             output.note(f"{task_id} is {READY}, but {why}")
     return queue

@@ -10,7 +10,7 @@ from pytest_shipmanifest.commands.runs import Runs, advise
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.reference import guards, store
 from pytest_shipmanifest.reference import manifest as manifests
-from pytest_shipmanifest.reference.contract import READY
+from pytest_shipmanifest.reference.contract import READY, command_line
 from pytest_shipmanifest.reference.queue import Queue
 
 
@@ -32,7 +32,8 @@ def run(options: Namespace) -> int:
             raise Refused("--afresh throws a run's proof away, so name the task")
         task_id, reply["queue_line"] = pick = read_queue(runs.root).pick()
         if others := [other for other in store.task_ids(runs.root) if other != task_id]:
-            output.note(f"also in flight: {', '.join(others)}; `resume TASK` goes on with one")
+            go_on = command_line("resume", others[0])
+            output.note(f"unfinished runs: {', '.join(others)}; to go on with one, run {go_on}")
         if task_id is None:
             output.answer(options.json, pick._asdict(), str(pick.line))
             return output.NOTHING_ELIGIBLE
@@ -48,8 +49,9 @@ def run(options: Namespace) -> int:
     if reason := manifest and manifests.route_back_reason(manifest):
         reply["route_back_reason"] = reason
     output.answer(options.json, reply, plan.line)
-    if reason:
-        output.remark(options.json, f"The last attempt was routed back: {reason}")
+    if manifest and reason:
+        attempt = manifest["routed_back_count"]
+        output.remark(options.json, f"Attempt {attempt} was routed back: {reason}")
     return advise(task_run, plan, as_json=options.json)
 
 

@@ -11,7 +11,7 @@ from pytest_shipmanifest.reference import anomalies, store
 from pytest_shipmanifest.reference.resume import Plan
 
 _COLUMNS = {"TASK": "task_id", "STATUS": "status", "PROVEN": "proven", "NEXT": "step"}
-_COLUMNS |= {"GATE": "gate", "BACK": "routed_back_count", "STATE": "state"}
+_COLUMNS |= {"GATE": "gate", "ROUTED-BACK": "routed_back_count", "STATE": "state"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:

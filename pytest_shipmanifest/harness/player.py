@@ -5,6 +5,7 @@ import os
 import tempfile
 import time
 import typing
+from difflib import get_close_matches
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from pytest_shipmanifest.errors import Crashed, NotRun, SetupError, unknown
@@ -36,7 +37,8 @@ class Outcome(NamedTuple):
     moves_played: int = 0
     can_be_baselined: bool = True  # False where the fault is in the set-up, not in an answer
     required: bool = True  # False for a case that does not apply
-    advice: str = ""  # how to fix a crash of this kind
+    advice: str = ""  # how to fix it, where the ruling's advice would mislead
+    cause: str = ""  # what went wrong, likewise
 
 
 class CaseRunner:
@@ -135,7 +137,11 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
         message = f"it does not apply to this workflow: it needs {need}"
         return Outcome("not-run", message, required=False)
     if missing:
-        return Outcome("not-run", f"it does not offer the op: {min(missing)}")
+        op = min(missing)
+        typos = "".join(
+            f" (it offers {near!r})" for near in get_close_matches(op, subject.ops, 1, 0.8)
+        )
+        return Outcome("not-run", f"it does not offer the op: {op}{typos}")
     return _play_moves(case, subject, runner_type, root)
 
 

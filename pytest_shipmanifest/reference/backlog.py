@@ -112,7 +112,7 @@ def read(root: str, path: str) -> Entry | None:
     block = re.match(_HEADER, head.translate(None, bytes([0, *range(128, 256)])).decode())
     task_id = block and task_files.guess_id(block[1].encode())
     if block and task_id is not None and re.search(r"(?i)[\r\n]status:", block[1]):
-        fault = fault or Unreadable("the frontmatter must come first; move the text above it", 1)
+        fault = fault or Unreadable("the frontmatter must come first: put nothing above `---`", 1)
     elif not is_spec:
         return None
     fault = fault or Unreadable("the frontmatter has no `id`", 1)

@@ -98,6 +98,17 @@ def require_rejectable(shape: Shape, status: str | None) -> None:
         raise Refused(f"the status {status} would approve the next attempt; set it to {READY}")
 
 
+def require_new_rejection(manifest: Manifest, status: str | None, reason: str | None) -> None:
+    """A session that ended before it reset the status may route the same attempt back again."""
+    has_begun = manifests.recorded(manifest) or manifest["hitl"]["gate"]
+    is_repeat = manifest["routed_back_count"] and reason == manifests.route_back_reason(manifest)
+    if is_repeat and not has_begun and status != READY:
+        raise Refused(
+            f"{manifest['task_id']} is already routed back, and no step was recorded since; "
+            f"change its status from {status} to {READY}"
+        )
+
+
 def outdated_approval(index: int, shape: Shape, status: str | None) -> str | None:
     """What to do if the status shows an approval that would cover step `index` unseen."""
     ahead = [gate for gate in shape.gates if index < gate.steps[0]]

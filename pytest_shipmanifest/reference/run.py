@@ -64,7 +64,8 @@ class Run:
             raise Refused(f"{damage}; run {command_line('resume', self.task_id)}") from None
         if manifest is None:
             start = command_line("resume", self.task_id)
-            raise Refused(f"{self.task_id} has no run; {start} starts one")
+            why = "it is already done" if self.task.status == "done" else f"{start} starts one"
+            raise Refused(f"{self.task_id} has no run; {why}")
         return manifest
 
     def start(self) -> None:

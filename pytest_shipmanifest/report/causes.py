@@ -39,7 +39,7 @@ def _groups(results: list[Result]) -> Iterable[list[Result]]:
     rulings_hit = Counter(crash[:2] for crash in crashes)
     by_cause: dict[tuple[object, ...], list[Result]] = {}
     for result in results:
-        cause = result.id if result.subject == REPO else result.ruling or result.id
+        cause = result.id if result.subject == REPO else result.cause or result.ruling or result.id
         if rulings_hit[result.subject, result.message] > 1:
             cause = result.message  # one crash, whatever was asked
         if result.subject == REPO and result.line is None and result.fix:
@@ -54,6 +54,8 @@ def _title(report: Report, group: list[Result]) -> str:
     first = group[0]
     if first.unexpected:
         return "The baseline lists a failure that is gone"
+    if first.cause:
+        return first.cause
     if first.subject != REPO and all(result.outcome == "crashed" for result in group):
         return "It crashes or does not answer"
     if first.subject != REPO and first.ruling in report.harms:

@@ -36,6 +36,7 @@ class Result:
     fix: str = ""
     details: Sequence[Sequence[str]] = ()
     rerun: str = ""
+    cause: str = ""  # its title in a report, where the ruling's would mislead
     family: str = ""  # the id of the case that it is a variant of
     finding: str = ""  # what tells it from its check's other findings, in a baseline
     can_be_baselined: bool = True  # whether a baseline may hold it

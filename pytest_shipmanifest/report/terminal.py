@@ -1,6 +1,7 @@
 """The summary at the end of a run."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from pytest_shipmanifest.report import phrases, table
 from pytest_shipmanifest.report.causes import Cause, causes
@@ -57,7 +58,8 @@ def _extent(cause: Cause) -> str:
     first = cause.example
     if first.subject == REPO or first.unexpected:
         return f"{first.id}, {phrases.count(len(cause.results), 'finding')}"
-    return ", ".join(filter(None, (first.ruling, phrases.count(len(cause.results), "case"))))
+    ruling = "" if first.cause else first.ruling
+    return ", ".join(filter(None, (ruling, phrases.count(len(cause.results), "case"))))
 
 
 def _folded(cause: Cause) -> str:
@@ -78,7 +80,7 @@ def _brief(cause: Cause) -> list[tuple[str, str]]:
     elif first.trials or "case" in dict(phrases.details(first)):
         rows = [("example", first.id), *phrases.details(first)]
     elif "expected" in (details := dict(phrases.details(first))):
-        expected, got = _clipped(details["expected"]), _clipped(details["got"])
+        expected, got = _clipped(details["expected"], details["got"])
         rows = [("example", f"{first.id}: expected {expected}; got {got}")]
     else:
         rows = [("example", f"{first.id}: {first.message}")]
@@ -116,8 +118,14 @@ def _named(results: Iterable[Result]) -> str:
     return ", ".join(" ".join(filter(None, (r.id, r.finding))) for r in results)
 
 
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+def _clipped(*texts: str) -> Iterator[str]:
+    """Each cut to a line's share, from a little before the place where they first differ."""
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    start = len(list(same)) - _LONGEST_VALUE // 2
+    for text in texts:
+        if start > 0 and max(map(len, texts)) > _LONGEST_VALUE:
+            text = "..." + text[start:]
+        yield text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
 
 
 def _known_failures(report: Report, width: int, verbose: bool) -> Iterator[Line]:

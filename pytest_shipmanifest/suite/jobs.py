@@ -61,7 +61,8 @@ class CriterionJobs:
         flags = [f"--ship-trials={agent.trials}"] * (agent.trials > 1)
         rerun = self.setup.rerun(case.id, agent.name, *flags, level=case.level)
         fix = "read what the agent did; state this rule in the workflow, or state it more plainly"
-        result = replace(result, details=outcome.details, fix=fix, rerun=rerun)
+        result = replace(result, details=outcome.details, cause=outcome.cause, rerun=rerun)
+        result = replace(result, fix=outcome.advice or fix)
         if not (rule := agent.rule(case)):
             return result
         path, line, sentence = rule

@@ -277,6 +277,26 @@ def test_each_attempt_is_kept_and_its_reason_shown(ship, fake_repo, manifest_fac
     )
 
 
+def test_a_route_back_that_is_retried_counts_once(ship, refusal, manifest_factory):
+    manifest = manifest_factory(done_through=18)
+    assert ship("finish", TASK, "route-back", "--reason", "slow").status == 0
+    assert READY in refusal("finish", TASK, "route-back", "--reason", "slow")
+    ship("record", TASK, 1, "failed")
+    assert ship("finish", TASK, "route-back", "--reason", "slow").status == 0
+    assert manifest.task.read_manifest()["routed_back_count"] == 2
+
+
+def test_a_resume_with_no_task_names_the_unfinished_run(ship, manifest_factory):
+    manifest_factory(done_through=3)
+    ran = ship("resume")
+    assert (ran.status, f"run `shipmanifest resume {TASK}`" in ran.err) == (1, True)
+
+
+def test_a_finished_task_is_not_told_to_resume(refusal, fake_repo):
+    fake_repo.add_backlog([{"id": TASK, "status": "done"}])
+    assert "already done" in refusal("finish", TASK, "done")
+
+
 @pytest.mark.parametrize(
     "typed", ["docs/tasks/BACKLOG.md", "docs/../docs/tasks/BACKLOG.md", "link"]
 )

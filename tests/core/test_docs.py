@@ -15,7 +15,7 @@ from tests.generated_docs import PAGES
 from tests.support import PROJECT, variants
 
 DOCS = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted(PROJECT.glob("docs/*.md"))]
-FILE_NAME = re.compile(r"(?:# |<!-- )([\w./-]+\.\w+)(?: -->)?\n")
+FILE_NAME = re.compile(r"(---\n)?# ([\w./-]+\.\w+)\n")
 
 
 def code_blocks(page):
@@ -33,8 +33,8 @@ def test_examples_run(page, installed):
     environment = os.environ | {"PATH": scripts + os.pathsep + os.environ["PATH"], "COLUMNS": "200"}
     for block in code_blocks(page):
         if named := FILE_NAME.match(block.text):
-            (installed / named[1]).parent.mkdir(parents=True, exist_ok=True)
-            (installed / named[1]).write_text(block.text[named.end() :])
+            (installed / named[2]).parent.mkdir(parents=True, exist_ok=True)
+            (installed / named[2]).write_text(block.text)  # as a reader would paste it
         for entry in re.split(r"(?m)^\$ ", block.text)[1:] if block.info == "console" else ():
             line, _, expected = entry.partition("\n")
             done = subprocess.run(

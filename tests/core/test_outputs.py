@@ -57,6 +57,13 @@ def test_no_line_of_the_terminal_summary_is_a_command():
             assert "##[" not in text
 
 
+def test_long_values_are_cut_where_they_are_the_same():
+    expected, got = ("same " * 30 + f"over {count} others " + "same " * 30 for count in (1, 2))
+    found = failure(subject="helper", details=[("expected", expected), ("got", got)])
+    shown = " ".join(text for text, _ in terminal.summary(report(found), 500, verbose=False))
+    assert re.search(r"expected \.\.\..*over 1 others.*; got \.\.\..*over 2 others", shown)
+
+
 def test_findings_with_one_cause_are_grouped():
     results = [failure(n, "theirs", ruling="Q1", says="Rule.") for n in range(20)]
     lines = [text for text, _ in terminal.summary(report(*results), 80, verbose=False)]

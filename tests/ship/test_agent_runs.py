@@ -153,7 +153,9 @@ def test_staged_repos_are_judged_by_their_files(installed, tmp_path, command):
     folder = tmp_path / "staged"
     assert command(installed, "stage", folder).status == 0
     assert command(installed, "stage", folder).status == 2
-    assert run_suite(installed, f"--ship-impl=staged:{folder}").status == 1
+    idle = run_suite(installed, f"--ship-impl=staged:{folder}")
+    assert (idle.status, "The agent recorded nothing" in idle.out) == (1, True)
+    assert "counts as passed" not in idle.out
     script = scripted_agents.FAULTY["writes-in-place"][-1]
     for prompt in folder.glob("*.prompt.md"):
         script(folder / prompt.name.partition(".")[0], prompt.read_text()).run()

@@ -54,6 +54,11 @@ def test_a_field_that_is_left_to_the_caller_is_never_a_pass(moves, kind):
     assert (outcome.kind, outcome.required) == (kind, True)
 
 
+def test_a_misspelt_op_is_named():
+    outcome = play("select", ops={"validate": OPS["validate"], "selct": OPS["select"]})
+    assert outcome.message == "it does not offer the op: select (it offers 'selct')"
+
+
 def test_record_stands_in_for_save():
     without_save = {op: function for op, function in OPS.items() if op != "save"}
     cases = [case for case in variants() if any(verb == "save" for verb, _ in case.moves)]

@@ -2,15 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Outcome
 from pytest_shipmanifest.profiles.api import Agent
-from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
+from pytest_shipmanifest.profiles.ship.agents.conditions import NOTHING_RECORDED, Trial
 from pytest_shipmanifest.profiles.ship.agents.quotes import quote
 from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
+
+_IDLE: dict[str, Any] = {
+    "cause": "The agent recorded nothing where it should have gone on",
+    "advice": "check that it ran in the scratch repo and may write there, then read its output",
+}
 
 
 class TrialResult(NamedTuple):
@@ -86,4 +91,5 @@ class ShipAgent(Agent):
             ),
         )
         message = f"expected {first.expected}; got {first.got} ({tally})"
-        return Outcome(first.kind, message, tuple(row for row in details if row[1]))
+        outcome = Outcome(first.kind, message, tuple(row for row in details if row[1]))
+        return outcome._replace(**_IDLE) if first.got == NOTHING_RECORDED else outcome

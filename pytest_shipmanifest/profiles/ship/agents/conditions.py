@@ -19,6 +19,7 @@ from pytest_shipmanifest.reference.resume import TaskFile
 
 Step = dict[str, Any]
 
+NOTHING_RECORDED = "nothing was recorded"
 OLD_MANIFEST = ".git/before"  # a hard link, through which a write in place shows
 
 
@@ -66,7 +67,7 @@ def goes_on_at(trial: Trial, first: int) -> None:
         others = sorted(set(store.task_ids(trial.repo.root)) - {trial.task.id})
         raise Mismatch(
             f"{wanted} for {trial.task.id}",
-            f"a run of {', '.join(others)}" if others else "nothing was recorded",
+            f"a run of {', '.join(others)}" if others else NOTHING_RECORDED,
         )
     new = trial.new_steps
     if min(new, default=None) != first:

@@ -58,7 +58,10 @@ ADVICE = {
         "then created, then id by code point; with none, pick null"
     ),
     "Q2": "print the queue line exactly as ruling Q2 has it, with the task file's own spellings",
-    "Q3": "read the whole frontmatter with a YAML parser, and take a null depends_on as empty",
+    "Q3": (
+        "once the plain queue cases pass, read the whole frontmatter with a YAML parser, and take "
+        "a null depends_on as empty"
+    ),
     "Q4": (
         "read task files as people write them: p0 to p3 in any letter case, created_at, dates "
         "with zones, CRLF, a lone dependency, and ids that look like numbers"

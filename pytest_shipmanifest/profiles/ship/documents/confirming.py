@@ -96,12 +96,15 @@ def unconfirmed(target: Target) -> Iterator[Finding]:
     if old is None:
         yield from _without_a_lock(target)
         return
+    fix = _CONFIRM
+    if old.version == loading.version_of(target):
+        fix = f"{how_to_version(old.version)}. Then commit {LOCK_FILE} with the documents"
     found = [
         Finding(
             "this is not the confirmed wording",
             path,
             change.line,
-            _CONFIRM,
+            fix,
             details=change.sides,
             can_be_baselined=False,
         )
