@@ -57,7 +57,7 @@ def status_of(process, typed=""):
 def test_whatever_exits_0_is_on_disk(start, paused, manifest_factory):
     task = manifest_factory(done_through=1).task
     first = paused("record", TASK, 2, "done", "--verdict", "raced")
-    others = [start("finish", TASK, "route-back") for _ in range(3)]
+    others = [start("finish", TASK, "route-back", "--reason", why) for why in "abc"]
     with pytest.raises(subprocess.TimeoutExpired):
         others[-1].wait(timeout=0.5)
     assert [status_of(process, "\n") for process in (first, *others)] == [0] * 4

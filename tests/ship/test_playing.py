@@ -55,7 +55,7 @@ def test_a_field_that_is_left_to_the_caller_is_never_a_pass(moves, kind):
 
 
 def test_a_misspelt_op_is_named():
-    outcome = play("select", ops={"validate": OPS["validate"], "selct": OPS["select"]})
+    outcome = play({"select": {}}, ops={"validate": OPS["validate"], "selct": OPS["select"]})
     assert outcome.message == "it does not offer the op: select (it offers 'selct')"
 
 
