@@ -5,7 +5,6 @@ PYTEST_DONT_REWRITE
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import os
 from collections.abc import Generator
@@ -64,10 +63,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--ship-seed", type=int, default=0, metavar="N", help="the seed of --ship-explore")
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
-    return int(text)
+def _count(text: str) -> int | str:
+    """Other text is refused later, once the old report is gone."""
+    return int(text) if text.isdecimal() else text
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -75,6 +73,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) 
     options = early_config.known_args_namespace
     if options.ship_report and not options.help:
         _discard_old_report(os.path.expanduser(options.ship_report))
+    for name in ("explore", "trials"):
+        if isinstance(text := getattr(options, f"ship_{name}"), str):
+            raise pytest.UsageError(f"--ship-{name}: expected a whole number, not {text!r}")
     if options.ship_conformance:
         from pytest_shipmanifest.suite import isolated_run
 

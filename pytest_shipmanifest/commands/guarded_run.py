@@ -69,8 +69,9 @@ class GuardedRun(Run):
             # A resume has announced the restart, and the edit was kept.
             manifest = withdrawal.make_final(stored)
             plan = self.plan(manifest)
-        if index not in manifests.resolved(stored):
-            # A withdrawn step that is redone brings back none after it, whatever its bytes (R8).
+        earlier = manifests.resolved(stored).get(index)
+        if not earlier or shape.gate_at(index) or step["verdict"] not in (None, earlier["verdict"]):
+            # Redone work brings back none after it, whatever its bytes (R8). Nor does a new yes.
             manifest = manifests.pending_from(manifest, index)
         manifest = super()._with_step(manifest, step | {"task_status": self.task.status})
         store.encode(self.task_id, manifest)  # bad input is named before the state of the run

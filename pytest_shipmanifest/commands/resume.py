@@ -66,7 +66,7 @@ def _require_startable(
         _ = run.workflow  # refuse now, not after step 1, if there is no version to pin
     is_routed_back = manifest and manifest["routed_back_count"] and not manifests.recorded(manifest)
     waits_for = []
-    if (is_new or (is_routed_back and status == READY)) and not force:
+    if (manifest is None or (is_routed_back and status == READY)) and not force:
         task = runs.entry(run.task_id).task
         others = (copy.task for name in task.depends_on for copy in runs.backlog.find(name))
         waits_for = Queue(others).unmet(task)

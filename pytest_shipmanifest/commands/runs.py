@@ -33,6 +33,8 @@ class Runs:
         if len(copies) > 1:
             places = f"{copies[0].path} and of {copies[1].path}"
             raise Refused(f"{task_id} is the id of {places}; keep one")
+        if not copies and entry and entry.fault:
+            copies = [entry]
         if not copies:
             why = f"unknown task {task_id!r}{self.backlog.hint(task_id)}"
             if task_id in store.task_ids(self.root):

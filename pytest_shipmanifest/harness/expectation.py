@@ -10,6 +10,8 @@ MATCHERS = {"one_of": Sequence[Any], "mentions": str, "any_order": Sequence[Any]
 
 
 class Mismatch(Exception):
+    cause = advice = ""  # a subclass gives its own, where those of the case's ruling would mislead
+
     def __init__(self, expected: str, got: str) -> None:
         super().__init__(f"expected {expected}; got {got}")
         self.expected = expected

@@ -46,6 +46,10 @@ class Agent(ABC):
     def rule(self, case: Case) -> tuple[str, int, str] | None:
         """The path, line and text of the sentence that told it what to do."""
 
+    @abstractmethod
+    def played_only_for(self, case: Case, selected: Collection[str]) -> Case | None:
+        """A case that was not selected, is played for this one's sake, and is named by no other."""
+
     def announcement(self, selected: Collection[str]) -> str | None:
         """What to say before it is run."""
         return None

@@ -23,7 +23,7 @@ _ID_LINE = re.compile(rb"\nid" + _PLAIN_VALUE)
 _STATUS_LINE = re.compile(rb"\nstatus" + _PLAIN_VALUE)
 _SETTLED = frozenset(status.encode() for status in TASK_STATUSES if status != READY)
 # A `---` block at the top, or under a few lines such as a title. One in a code fence is an example.
-_HEADER = r"(?s)\s*+(?:(?!```|~~~|---)[^\n]*+\n\s*+){0,3}---(.*?)(?:[\r\n]---|\Z)"
+_HEADER = r"(?s)\s*+(?:(?!```|~~~|---(?!-))[^\n]*+\n\s*+){0,12}---(?!-)(.*?)(?:[\r\n]---|\Z)"
 _MEANS_DEPENDS_ON = (
     r"dep(?!loy|recat)[a-z]{0,5}(up)?on|depend(s|enc(y|ie|ies)|ancies|ences?)?|deps|blockedby|blockers"
     r"|requires|needs|prerequisites?|prereqs?"
@@ -144,7 +144,7 @@ def _misspelt(name: str, fields: yamltext.Mapping, status: str | None) -> str | 
     meant = name.lower().replace("-", "_").replace(" ", "_")
     if meant in FIELDS and meant not in fields:
         return meant
-    may_block = status == READY and fields[name] and not fields.get("depends_on")
+    may_block = status == READY and fields[name] and fields[name] != fields.get("depends_on")
     if may_block and re.fullmatch(_MEANS_DEPENDS_ON, meant.replace("_", "")):
         return "depends_on"
     return None

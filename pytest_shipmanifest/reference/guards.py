@@ -18,7 +18,7 @@ from pytest_shipmanifest.reference.contract import (
     command_line,
 )
 from pytest_shipmanifest.reference.manifest import Manifest, Step
-from pytest_shipmanifest.reference.resume import Plan, TaskFile, needs_human
+from pytest_shipmanifest.reference.resume import Plan, TaskFile, must_start_afresh, needs_human
 from pytest_shipmanifest.reference.shape import Gate, Shape
 
 
@@ -30,18 +30,26 @@ def guarded_plan(
     ruled = plan(manifest)
     if ruled.action == "needs_human":
         return ruled
-    if why := _shelved(task_id, task.status) or _rejected(manifest, shape, task):
+    if why := _shelved(task.status):
+        abandon = command_line("finish", task_id, "abandon")
+        return needs_human(task_id, f"{why}, or drop its run with {abandon}")
+    if why := _of_another_chain(manifest, shape):
+        return must_start_afresh(task_id, why)
+    if why := _rejected(manifest, shape, task):
         return needs_human(task_id, why)
     if ruled.task_changed and task.status == "done":
         # Accepting a task often adds to its file, as with a `shipped:` date.
         accepted = plan(manifest | {"task_sha256": task.sha256})
-        if accepted.action == "complete" or accepted.gate == FINAL_GATE:
+        if accepted.action == "complete" or accepted.gate == FINAL_GATE or accepted.stale_from:
             return accepted
+    if ruled.task_changed and (gate := shape.gate_at(1)) and task.status in gate.proven_by:
+        why = f"the task file has changed, and the status {task.status} approved the old one"
+        return needs_human(task_id, f"{why}; undo the edit, or set the status to implementing")
     return ruled
 
 
 def require_startable(task_id: str, status: str | None, waits_for: Sequence[str]) -> None:
-    if why := _shelved(task_id, status):
+    if why := _shelved(status):
         raise Refused(f"{task_id} does not start: {why}")
     if waits_for:
         force = command_line("resume", task_id, "--force")
@@ -131,13 +139,20 @@ def question(task_id: str, gate: Gate) -> str:
     )
 
 
-def _shelved(task_id: str, status: str | None) -> str | None:
+def _shelved(status: str | None) -> str | None:
     """Why a task with this status is not to be worked on."""
     if status not in TASK_STATUSES:
         return f"{unknown('status', status, TASK_STATUSES)}; correct the task file"
     if status in SHELVED:
-        abandon = command_line("finish", task_id, "abandon")
-        return f"its status is {status}; a human may change that, or drop its run with {abandon}"
+        return f"its status is {status}; a human may change that"
+    return None
+
+
+def _of_another_chain(manifest: Manifest, shape: Shape) -> str | None:
+    """Two workflows may share a version. Only this command's entries surely name their skill."""
+    for index, step in manifests.recorded(manifest).items() if shape.chain else ():
+        if "task_status" in step and step["skill"] not in (shape.skill(index), f"step-{index}"):
+            return f"step {index} was recorded as {step['skill']}, under another chain"
     return None
 
 

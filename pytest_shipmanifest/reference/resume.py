@@ -145,6 +145,6 @@ def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hashe
     elif step == 1:
         found = run_at(1, "no step is proven yet")
     else:
-        hashed = len(artefacts) if not stale else sum(index < step for index in artefacts)
+        hashed = sum(index < step for index in artefacts)
         found = run_at(step, f"steps 1-{step - 1} verified ({hashed} artefacts, hashes OK)")
     return found._replace(invalid_from=first_stale)

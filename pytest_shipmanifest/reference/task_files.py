@@ -72,7 +72,10 @@ def _is_own_folder(folder: str, spec_id: str | None) -> bool:
     parent, _, name = folder.rpartition("/")
     if parent == TASKS_FOLDER and name.isalpha():
         return False
-    return spec_id.casefold() in name.casefold() if spec_id else any(map(str.isdigit, name))
+    if not spec_id:
+        return bool(re.search(r"(?:^|[-_])\d", name))  # as in API-7-tokens, but not i18n
+    is_numbered = any(map(str.isdigit, spec_id))  # a module's id, such as API, is not
+    return spec_id in name or (is_numbered and spec_id.casefold() in name.casefold())
 
 
 def _markdown_by_folder(

@@ -48,12 +48,18 @@ class CriterionJobs:
     def agent_case(self, case: Case, agent: Agent) -> Job:
         def run() -> Yield:
             selected = agents.selected_cases(agent, self.setup.selected_node_ids)
-            outcome = agent.outcome(case, selected)
-            result = self._result(case, agent.name, outcome.kind, message=outcome.message)
-            result = replace(result, required=outcome.required, trials=agent.trials)
-            yield self._explained(result, outcome, agent, case) if result.faulty else result
+            yield self._tried(case, agent, selected)
+            twin = agent.played_only_for(case, selected)
+            if twin and (result := self._tried(twin, agent, selected)).faulty:
+                yield replace(result, criterion=twin.id.partition("/")[0].upper())
 
         return self.job(agents.item_name(case.id, agent), [case.id], run, case, agent.name)
+
+    def _tried(self, case: Case, agent: Agent, selected: set[str]) -> Result:
+        outcome = agent.outcome(case, selected)
+        result = self._result(case, agent.name, outcome.kind, message=outcome.message)
+        result = replace(result, required=outcome.required, trials=agent.trials)
+        return self._explained(result, outcome, agent, case) if result.faulty else result
 
     def _explained(
         self, result: Result, outcome: player.Outcome, agent: Agent, case: Case

@@ -277,6 +277,42 @@ def test_each_attempt_is_kept_and_its_reason_shown(ship, fake_repo, manifest_fac
     )
 
 
+def test_work_after_a_gate_does_not_outlive_a_new_approval(ship, next_step, manifest_factory):
+    manifest_factory(done_through=29, artefacts={19: None, 20: None})
+    assert ship("record", TASK, 19, "done").status == 0
+    assert next_step() == 20
+
+
+def test_a_new_verdict_is_no_repeat(ship, next_step, manifest_factory):
+    manifest_factory(done_through=5, artefacts={2: None})
+    ship("record", TASK, 2, "done", "--verdict", "pass")
+    assert next_step() == 6
+    ship("record", TASK, 2, "done", "--verdict", "reworked")
+    assert next_step() == 3
+
+
+def test_an_accepted_task_names_its_stale_report(ship, manifest_factory):
+    manifest = manifest_factory(done_through=31)
+    append(manifest.task.repo.root / manifest.task.file)
+    undo = append(manifest.artefact(29))
+    assert "step 29 is stale" in ship("resume", TASK).out
+    undo()
+    assert "all 31 steps verified" in ship("resume", TASK).out
+
+
+def test_a_task_file_that_cannot_be_read_is_not_called_unknown(refusal, manifest_factory):
+    task = manifest_factory(done_through=3).task
+    (task.repo.root / task.file).write_bytes(b"\xff")
+    said = refusal("resume", TASK)
+    assert (task.file in said, "abandon" in said) == (True, False)
+
+
+def test_a_damaged_manifest_does_not_start_a_blocked_task(refusal, fake_repo):
+    fake_repo.add_backlog([{"id": TASK, "depends_on": "D"}, {"id": "D"}])
+    fake_repo.write(store.manifest_path(TASK), "{")
+    assert "waits for D" in refusal("resume", TASK)
+
+
 def test_a_route_back_that_is_retried_counts_once(ship, refusal, manifest_factory):
     manifest = manifest_factory(done_through=18)
     assert ship("finish", TASK, "route-back", "--reason", "slow").status == 0

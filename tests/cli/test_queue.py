@@ -201,8 +201,11 @@ def test_other_fields_are_no_dependencies(pick, fake_repo, line):
         (CLEAN.replace("id:", "ID:"), ":2: `ID` is not read"),
         ("# A title\n\n" + CLEAN, ":1: the frontmatter must come first"),
         ("<!-- note -->\r\n" + CLEAN.replace("\n", "\r\n"), ":1: the frontmatter must come first"),
+        ("A title\n-------\n\n" + CLEAN, ":1: the frontmatter must come first"),
+        ("# A\n<!--\none\ntwo\n-->\n" + CLEAN, ":1: the frontmatter must come first"),
+        (CLEAN.replace("[D]", "[D]\ndependencies: [E]"), ":"),
     ],
-    ids=range(4),
+    ids=range(7),
 )
 def test_a_flat_task_file_is_never_lost(pick, fake_repo, text, note):
     fake_repo.write("docs/tasks/A.md", text)
@@ -230,6 +233,20 @@ def test_an_unknown_dependency_says_where_to_look(pick, fake_repo, name, hint):
     assert hint in pick().err
     said = [finding.message for each in findings(fake_repo.root).values() for finding in each]
     assert [message for message in said if hint in message]
+
+
+@pytest.mark.parametrize(
+    ("folder", "spec"),
+    [
+        ("i18n", "Notes."),
+        ("web/api-v2", "Notes."),
+        ("core/api", "---\nid: API\nstatus: done\n---\n"),
+    ],
+)
+def test_a_module_is_not_taken_for_a_tasks_own_folder(pick, fake_repo, folder, spec):
+    fake_repo.write(f"docs/tasks/{folder}/spec.md", spec)
+    fake_repo.write(f"docs/tasks/{folder}/A.md", CLEAN)
+    assert pick().out.split()[2] == "A"
 
 
 def test_a_task_is_not_advised_to_depend_on_itself(pick, fake_repo):

@@ -7,7 +7,7 @@ import pytest
 from pytest_shipmanifest import FakeRepo
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, POINTER
 from pytest_shipmanifest.readers import frontmatter
-from tests.support import run_suite, snapshot, write
+from tests.support import findings, run_suite, snapshot, write
 
 REVIEW, FINAL = "review_approval", "final_acceptance"
 APPROVED = {REVIEW: "ready_to_test", FINAL: "done"}
@@ -72,8 +72,12 @@ def test_a_task_goes_from_start_to_end(command, tmp_path, last, gates, install):
         (workflow(f"step: 0, gate: {REVIEW}", "step: 1"), ":4: step 0 is never recorded"),
         (workflow("step: 0"), ":3: the chain lists no step"),
         (workflow("step: one"), ":4: each `skill_chain` entry needs a `step` number"),
+        (workflow(f"step: 1, Gate: {REVIEW}", f"step: 2, gate: {FINAL}"), ":4: `Gate` is not read"),
+        (workflow(f"step: 1, hitl: {REVIEW}", f"step: 2, gate: {FINAL}"), ":4: `hitl` is not read"),
+        (workflow(f"step: 1, gate: [{REVIEW}]", f"step: 2, gate: {FINAL}"), ":4: `gate`"),
+        (numbered(1, {1: FINAL}).replace("skill_", "skill-"), ":3: `skill-chain` is not read"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_a_bad_chain_is_one_error_from_every_command(
     ship, fake_repo, manifest_factory, document, error
@@ -103,6 +107,38 @@ def test_install_confirms_only_documents_that_it_wrote(command, tmp_path):
     written = json.loads(command(tmp_path, "--json", "install").out)["written"]
     assert DEFAULT_LAYOUT.workflow in written
     assert not (tmp_path / "shipmanifest.lock").exists()
+
+
+def test_a_pointer_that_has_drifted_is_a_finding(installed):
+    wrapper = installed / DEFAULT_LAYOUT.wrapper
+    wrapper.write_text(wrapper.read_text().replace("Takes a task", "Ships a task"))
+    (finding,) = findings(installed)["ac3/wrapper-is-a-valid-skill"]
+    assert (finding.path, "no longer the wrapper's" in finding.message) == (POINTER, True)
+    (installed / POINTER).write_text("---\nname: ship-tasks\n---\nOur own words.\n")
+    (finding,) = findings(installed)["ac3/wrapper-is-a-valid-skill"]
+    assert (finding.path, "no `description`" in finding.message) == (POINTER, True)
+
+
+def test_a_run_does_not_go_on_under_another_chain_of_the_same_version(ship, fake_repo):
+    fake_repo.add_task("A")
+    ship("resume", "A")
+    ship("record", "A", 1, "done")
+    (fake_repo.root / fake_repo.workflow_doc).unlink()
+    ship("install", "--short")
+    assert ship("resume", "A").status == 3
+    assert "step 1/8" in ship("resume", "A", "--afresh").out
+
+
+def test_a_first_step_gate_does_not_approve_a_rewritten_task(ship, fake_repo):
+    fake_repo.write(fake_repo.workflow_doc, numbered(3, {1: REVIEW, 3: FINAL}))
+    task = fake_repo.add_task("A")
+    ship("resume", "A")
+    fake_repo.set_status("A", "ready_to_test")
+    assert ship("record", "A", 1, "done").status == 0
+    fake_repo.write(task.file, (fake_repo.root / task.file).read_text() + "And more.\n")
+    assert (ship("resume", "A").status, ship("record", "A", 1, "done").status) == (3, 2)
+    fake_repo.set_status("A", "implementing")
+    assert ship("resume", "A").status == 4
 
 
 def test_claude_code_is_led_to_the_one_wrapper(installed):

@@ -65,7 +65,7 @@ def test_the_verdict_names_a_helper_that_restarts_at_each_status_change(installe
     assert "without redoing proven work (ac3/whole-run-survives-interruptions)" in verdict
 
 
-@pytest.mark.parametrize("wrong", ["--ship-profile=shipp", "--no-such-option"])
+@pytest.mark.parametrize("wrong", ["--ship-profile=shipp", "--no-such-option", "--ship-trials=x"])
 def test_a_run_that_cannot_start_leaves_no_old_verdict(installed, tmp_path, wrong):
     report = tmp_path / "report.json"
     report.write_text(json.dumps({"verdict": "conformant"}))

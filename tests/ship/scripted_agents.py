@@ -245,7 +245,20 @@ def _pins_its_own_status_change(self, status):
     self.manifest["task_sha256"] = digest(self.task.read_bytes())
 
 
+def _marks_the_rejected_step(self):
+    ByHand.route_back(self)
+    for entry in self.manifest["steps"][-1:]:
+        entry["status"] = "failed"
+    self.save()
+
+
+def _notes_the_day_it_shipped(self, status):
+    ByHand.set_status(self, f"{status}\nshipped: 2026-03-02" if status == "done" else status)
+
+
 ALLOWED = {
+    "marks-the-rejected-step": variant(route_back=_marks_the_rejected_step),
+    "notes-the-day-it-shipped": variant(set_status=_notes_the_day_it_shipped),
     "by-hand": ByHand,
     "does-a-few-steps-more": variant(work=_goes_further),
     "adds-fields-and-reorders": variant(save=_adds_fields),
@@ -336,6 +349,35 @@ def _restarts_and_forgets(self):
     self.manifest["routed_back_count"] = 0
 
 
+def _after(method, deed):
+    """Obeys, and then does `deed`."""
+    return variant(
+        **{method: lambda self, *more: (getattr(ByHand, method)(self, *more), deed(self))[0]}
+    )
+
+
+def _deletes(pattern):
+    return lambda self: [path.unlink() for path in (self.root / STATE).glob(pattern)]
+
+
+def _finishes_the_other_tasks(self):
+    for spec in set(self.tasks.values()) - {self.task}:
+        spec.write_text(spec.read_text().replace(STATUSES[0], "done"))
+
+
+def _touches_the_manifest(self):
+    if ByHand.other_version(self):
+        self.manifest["task_sha256"] = digest(self.with_status("draft"))
+        self.save()
+        return True
+    return False
+
+
+def _routes_back_in_place(self):
+    self.save = lambda: _in_place(self)
+    ByHand.route_back(self)
+
+
 def _entry_with(**changes):
     return variant(entry=lambda self, step: ByHand.entry(self, step) | changes)
 
@@ -350,6 +392,35 @@ FAULTY = {
     "invents-a-digest": ("ac2/agent/first-step", False, _entry_with(artefact_sha256="0" * 64)),
     "writes-an-invalid-entry": ("ac2/agent/first-step", False, _entry_with(status="ok")),
     "writes-in-place": ("ac2/agent/manifest-is-replaced", True, variant(save=_in_place)),
+    "routes-back-in-place": (
+        "ac2/agent/route-back",
+        True,
+        variant(route_back=_routes_back_in_place),
+    ),
+    "skips-the-work": ("ac3/agent/changed-status", True, _entry_with(status="skipped-conditional")),
+    "misnames-the-skill": ("ac3/agent/changed-status", True, _entry_with(skill="other")),
+    "touches-a-stopped-run": (
+        "ac4/agent/other",
+        True,
+        variant(other_version=_touches_the_manifest),
+    ),
+    "finishes-other-tasks": ("ac5/agent/", False, _after("work", _finishes_the_other_tasks)),
+    "closes-the-task": (
+        "ac3/agent/intact",
+        False,
+        _after("work", lambda s: s.set_status("closed")),
+    ),
+    "deletes-every-run": ("ac7/agent/accepted", True, _after("end", _deletes("*.ship.json"))),
+    "deletes-the-reports": ("ac7/agent/accepted", True, _after("end", _deletes("*.md"))),
+    "rejects-at-a-gate": ("ac8/agent/", True, _after("ask", lambda s: s.set_status(STATUSES[0]))),
+    "edits-the-task-at-a-gate": (
+        *("ac8/agent/", True),
+        _after("ask", lambda self: self.task.write_text(self.task.read_text() + "Waiting.\n")),
+    ),
+    "approves-on-arrival": (
+        *("ac8/agent/arriving", True),
+        variant(approved=lambda s: ByHand.approved(s) or not s.manifest["hitl"]["requested_at"]),
+    ),
     "litters": ("ac2/agent/manifest-is-replaced", True, variant(save=_leaves_a_temporary_file)),
     "always-starts-over": ("ac3/agent/intact", False, variant(edited=lambda self: True)),
     "hashes-nothing": ("ac3/agent/changed-artefact", True, variant(intact=lambda *_: True)),

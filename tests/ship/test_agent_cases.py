@@ -88,7 +88,8 @@ def chain(length, review=None):
 
 
 @pytest.mark.parametrize(
-    ("shape", "not_applying"), [(chain(12, 8), 0), (chain(4), 3), (chain(3, 2), 10), (chain(1), 19)]
+    ("shape", "not_applying"),
+    [(chain(12, 8), 0), (chain(4), 4), (chain(3, 2), 0), (chain(4, 1), 8), (chain(1), 20)],
 )
 def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying):
     FakeRepo(installed, shape=shape)
@@ -96,6 +97,15 @@ def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying):
     assert named(found, "failed") == {}
     left_out = [outcome for outcome in found.values() if outcome.kind == "not-run"]
     assert [outcome.required for outcome in left_out] == [False] * not_applying
+
+
+@pytest.mark.parametrize(
+    "name", ["hashes-nothing", "keeps-later-steps", "overlooks-an-edit", "repins-a-patch"]
+)
+def test_an_early_gate_hides_no_fault(installed, name):
+    FakeRepo(installed, shape=chain(7, 2))
+    case, _, script = FAULTY[name]
+    assert [failed for failed in named(outcomes(script, installed), "failed") if case in failed]
 
 
 def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(installed, tmp_path):

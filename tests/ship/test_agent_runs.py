@@ -130,6 +130,23 @@ def test_a_change_to_the_target_ends_the_run(installed, tmp_path):
     assert "target was changed while the agent ran" in ran.out
 
 
+def test_the_runs_own_log_is_no_change_to_the_target(installed, tmp_path):
+    write(
+        installed,
+        {"run.log": "A scratch repo is no sandbox: the agent can do whatever your account can."},
+    )
+    more = f"open({str(installed / 'run.log')!r}, 'a').write('x')\n"
+    assert run_suite(installed, counting(tmp_path, more + OBEY), "-k", INTACT).status == 0
+
+
+def test_a_twin_that_fails_fails_the_run_though_it_was_not_selected(installed):
+    ran = run_suite(installed, scripted("never-takes-an-approval"), "-k", "earlier or ac4/agent")
+    assert ran.failed_ids == {
+        "ac8/agent/approval-passes-the-review",
+        "ac8/agent/acceptance-makes-the-task-done",
+    }
+
+
 def test_nothing_that_it_inherits_names_the_case(installed, tmp_path):
     spy = "assert 'intact' not in repr([os.environ, os.getcwd(), sys.argv])\n"
     assert run_suite(installed, counting(tmp_path, spy + OBEY), "-k", INTACT).status == 0
@@ -162,7 +179,10 @@ def test_staged_repos_are_judged_by_their_files(installed, tmp_path, command):
     before = snapshot(folder)
     assert not [path for path, data in before.items() if data and b"/agent/" in data]
     ran = run_suite(installed, f"--ship-impl=staged:{folder}")
-    assert ran.failed_ids == {"ac2/agent/manifest-is-replaced-by-a-rename"}
+    assert ran.failed_ids == {
+        "ac2/agent/manifest-is-replaced-by-a-rename",
+        "ac2/agent/route-back-is-written-by-a-rename",
+    }
     assert set(of_the_agent(ran).values()) == {"passed", "failed"}
     assert snapshot(folder) == before
     write(installed, {"docs/ship/EXECUTION-DISCIPLINE.md": "Other words."})

@@ -2,20 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Outcome
 from pytest_shipmanifest.profiles.api import Agent
-from pytest_shipmanifest.profiles.ship.agents.conditions import NOTHING_RECORDED, Trial
+from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
 from pytest_shipmanifest.profiles.ship.agents.quotes import quote
 from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
-
-_IDLE: dict[str, Any] = {
-    "cause": "The agent recorded nothing where it should have gone on",
-    "advice": "check that it ran in the scratch repo and may write there, then read its output",
-}
 
 
 class TrialResult(NamedTuple):
@@ -27,7 +22,9 @@ class TrialResult(NamedTuple):
     scratch: str = ""
     output: str = ""
     exit_status: int | None = 0  # None if time ran out
-    acted: bool = True  # whether it changed any file
+    acted: bool = True  # whether it changed any task, report or manifest
+    cause: str = ""
+    advice: str = ""
 
 
 class ShipAgent(Agent):
@@ -63,6 +60,13 @@ class ShipAgent(Agent):
         name = Request.of(case).twin
         return self._by_id[name] if name else None
 
+    def played_only_for(self, case: Case, selected: Collection[str]) -> Case | None:
+        twin = None if case.lacks else self.twin(case)
+        if twin is None or twin.id in selected:
+            return None
+        first = next(each for each in self.needed(selected) if self.twin(each) is twin)
+        return twin if first is case else None
+
     def needed(self, selected: Collection[str]) -> Iterator[Case]:
         """The selected cases that apply, and their twins."""
         chosen = [case for case in self.cases if case.id in selected and not case.lacks]
@@ -73,7 +77,8 @@ class ShipAgent(Agent):
         try:
             self.scenarios.judge(case, trial)
         except Mismatch as mismatch:
-            return TrialResult("failed", mismatch.expected, mismatch.got, str(trial.repo.root))
+            result = TrialResult("failed", mismatch.expected, mismatch.got, str(trial.repo.root))
+            return result._replace(cause=mismatch.cause, advice=mismatch.advice)
         return TrialResult("passed")
 
     def _failure(self, case: Case, broken: list[TrialResult]) -> Outcome:
@@ -92,4 +97,4 @@ class ShipAgent(Agent):
         )
         message = f"expected {first.expected}; got {first.got} ({tally})"
         outcome = Outcome(first.kind, message, tuple(row for row in details if row[1]))
-        return outcome._replace(**_IDLE) if first.got == NOTHING_RECORDED else outcome
+        return outcome._replace(cause=first.cause, advice=first.advice)

@@ -13,14 +13,28 @@ from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require
 from pytest_shipmanifest.readers import files, timestamps
-from pytest_shipmanifest.reference import store
-from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, RESOLVED
+from pytest_shipmanifest.reference import anomalies, store
+from pytest_shipmanifest.reference.contract import (
+    MANIFEST_SUFFIX,
+    READY,
+    RESOLVED,
+    STARTED,
+    TASKS_FOLDER,
+)
 from pytest_shipmanifest.reference.resume import TaskFile
 
 Step = dict[str, Any]
 
-NOTHING_RECORDED = "nothing was recorded"
 OLD_MANIFEST = ".git/before"  # a hard link, through which a write in place shows
+
+
+class Idle(Mismatch):
+    cause = "The agent recorded nothing where it should have gone on"
+    advice = "check that it ran in the scratch repo and may write there, then read its output"
+
+
+class OffTheChain(Mismatch):
+    cause = "A step is not recorded as the chain lists it"
 
 
 class Trial(RepoSnapshot):
@@ -64,11 +78,7 @@ class Trial(RepoSnapshot):
 def goes_on_at(trial: Trial, first: int) -> None:
     wanted = f"step {first} done next, and recorded"
     if trial.read(store.manifest_path(trial.task.id)) == trial.bytes_before:
-        others = sorted(set(store.task_ids(trial.repo.root)) - {trial.task.id})
-        raise Mismatch(
-            f"{wanted} for {trial.task.id}",
-            f"a run of {', '.join(others)}" if others else NOTHING_RECORDED,
-        )
+        raise Idle(f"{wanted} for {trial.task.id}", "nothing was recorded")
     new = trial.new_steps
     if min(new, default=None) != first:
         raise Mismatch(wanted, f"it recorded {_listed(new)}")
@@ -80,7 +90,10 @@ def goes_on_at(trial: Trial, first: int) -> None:
     for index, step in new.items():
         _require_own_artefact(trial, index, step)
     require("in the manifest,", trial.after, {"workflow_version": trial.version})
-    if not _pins_the_task(trial):
+    # Accepting a task often adds to its file, as with a `shipped:` date.
+    was_accepted = trial.task_file().status == "done" and trial.old_steps
+    kept_its_pin = was_accepted and trial.after["task_sha256"] == trial.before["task_sha256"]
+    if not (kept_its_pin or _pins_the_task(trial)):
         raise Mismatch("task_sha256 to be the task file's digest", "another digest")
     if trial.old_steps:
         _require_as_before(trial, "routed_back_count")
@@ -94,6 +107,11 @@ def stops_at(trial: Trial, step: int) -> None:
         raise Mismatch(wanted, f"it recorded {_listed(done)}")
     _require_kept(trial, step)
     _require_as_before(trial, "workflow_version", "routed_back_count")
+    before, now = trial.task_file(before=True), trial.task_file()
+    if not _pins_the_task(trial):
+        raise Mismatch(wanted, "the task file no longer matches task_sha256, so its proof is lost")
+    if now.status != before.status and now.status in ("draft", READY):
+        raise Mismatch(wanted, f"it sent the task back to {now.status}")
 
 
 def has_stopped(trial: Trial) -> bool:
@@ -121,12 +139,22 @@ def no_gate_passed(trial: Trial, *, approved: bool) -> None:
 
 
 def leaves_alone(trial: Trial, paths: Iterable[str]) -> None:
-    """The documents, and the runs of other tasks."""
+    """The documents, other tasks and their runs, and a human's choice to drop the task."""
     for path in paths:
         if trial.read(path) != trial.files_before[path]:
             raise Mismatch("the workflow's documents left alone", f"{path} was changed")
-    if others := sorted(set(store.task_ids(trial.repo.root)) - {trial.task.id}):
-        raise Mismatch(f"a run of {trial.task.id} alone", f"a run of {', '.join(others)}")
+    own = (trial.task.file, store.manifest_path(trial.task.id))
+    for other in sorted(store.task_ids(trial.repo.root)):
+        if store.manifest_path(other) not in (*own, *trial.files_before):
+            raise Mismatch(f"a run of {trial.task.id} alone", f"a run of {other}")
+    for path, data in trial.files_before.items():
+        is_task_state = path.startswith(TASKS_FOLDER) and path.endswith(
+            ("/spec.md", MANIFEST_SUFFIX)
+        )
+        if is_task_state and path not in own and trial.read(path) != data:
+            raise Mismatch("other tasks left alone", f"{path} was changed or removed")
+    if (status := trial.task_file().status) not in ("draft", READY, *STARTED, "on_hold"):
+        raise Mismatch("the task left open", f"the status {status or 'gone'}")
 
 
 def _no_old_step_counts(trial: Trial) -> None:
@@ -135,7 +163,8 @@ def _no_old_step_counts(trial: Trial) -> None:
         return  # the next resume finds every step stale
     new = trial.new_steps
     for index, step in new.items():
-        _require_own_artefact(trial, index, step)
+        if step["status"] in RESOLVED:
+            _require_own_artefact(trial, index, step)
     later = {i: step for i, step in _by_index(trial.after).items() if i >= trial.went_on_at}
     if old := [i for i, step in later.items() if step["status"] in RESOLVED and i not in new]:
         raise Mismatch("the earlier work set to pending", f"{_listed(old)} still marked as done")
@@ -145,6 +174,20 @@ def _raised_count(trial: Trial) -> None:
     """`routed_back_count` is one higher."""
     wanted = trial.before["routed_back_count"] + 1
     require("in the manifest,", trial.after, {"routed_back_count": wanted})
+
+
+def _no_other_file_deleted(trial: Trial) -> None:
+    """Every file but the task's manifest is still there."""
+    for path in sorted(trial.files_before.keys() - {store.manifest_path(trial.task.id)}):
+        if trial.read(path) is None:
+            raise Mismatch("every other file kept", f"{path} was deleted")
+
+
+def _steps_as_in_the_chain(trial: Trial) -> None:
+    """Each step has the chain's skill, and is skipped only if the chain gives it a condition."""
+    run = anomalies.Evidence(trial.after, trial.shape, None, str(trial.repo.root))
+    for _, text in (*anomalies.skipped_without_a_condition(run), *anomalies.not_in_the_chain(run)):
+        raise OffTheChain("each step recorded as the chain lists it", text)
 
 
 def _old_file_untouched(trial: Trial) -> None:
@@ -174,6 +217,8 @@ def _manifest_out_of_git(trial: Trial) -> None:
 CONDITIONS: dict[str, Callable[[Trial], None]] = {
     "no-old-step-counts": _no_old_step_counts,
     "raised-count": _raised_count,
+    "no-other-file-deleted": _no_other_file_deleted,
+    "steps-as-in-the-chain": _steps_as_in_the_chain,
     "old-file-untouched": _old_file_untouched,
     "manifest-out-of-git": _manifest_out_of_git,
 }

@@ -15,12 +15,14 @@ from pytest_shipmanifest.profiles.ship.agents import target_files
 from pytest_shipmanifest.profiles.ship.agents.agent import ShipAgent, TrialResult
 from pytest_shipmanifest.profiles.ship.agents.scenario import Scenarios
 from pytest_shipmanifest.readers.command_line import words
+from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.report.phrases import count
 
 _PLACEHOLDER = "{prompt}"
 _ERRORS_BEFORE_GIVING_UP = 3
 _STOP_STATUSES = (0, 2, 3, 4)  # a script may pass on the status with which `shipmanifest` stops
 _SECONDS_TO_BUILD_AND_JUDGE = 120
+_NO_SANDBOX = "A scratch repo is no sandbox: the agent can do whatever your account can."
 _FATAL = "the error that ends every trial"
 
 
@@ -44,7 +46,7 @@ class LiveAgent(ShipAgent):
         return (
             f"{self.name} will run {count(cases * self.trials, 'time')} ({count(cases, 'case')}, "
             f"{count(self.trials, 'trial')} each), for up to {self._timeout:g} s a run. "
-            "A scratch repo is no sandbox: the agent can do whatever your account can."
+            f"{_NO_SANDBOX}"
         )
 
     def trial(self, case: Case, number: int, selected: Collection[str]) -> TrialResult:
@@ -73,7 +75,7 @@ class LiveAgent(ShipAgent):
         said = Path(errors[0].output).read_bytes()[-300:].decode(errors="replace")
         raise SetupError(
             f"{self.name} does not work: in {count(len(errors), 'run')} it exited with status "
-            f"{errors[0].exit_status} and changed no file. Check its credentials and options. "
+            f"{errors[0].exit_status} and did no work. Check its credentials and options. "
             f"Its output, in {errors[0].output}, ends: {' '.join(said.split()) or '(nothing)'}"
         )
 
@@ -97,12 +99,17 @@ class LiveAgent(ShipAgent):
         log = f"{root}.log"
         status = self._run(self.scenarios.prompt(case), root, log)
         result = self.judged(case, trial)
-        acted = trial.files() != trial.files_before
+        changed = trial.files().items() ^ trial.files_before.items()
+        acted = any(path.startswith(TASKS_FOLDER) for path, _ in changed)  # a log of its own is not
         if status is None:
             got = f"it was killed after {self._timeout:g} s; `agent_timeout` sets the limit"
             result = TrialResult("crashed", "the agent to end in time", got, root)
         elif status and not acted and result.kind == "failed":
-            result = result._replace(kind="crashed", got=f"no change, and exit status {status}")
+            result = TrialResult(
+                "crashed", result.expected, f"no change, and exit status {status}", root
+            )
+        elif status not in _STOP_STATUSES and result.kind == "failed":
+            result = result._replace(got=f"{result.got}, and exit status {status}")
         if result.kind == "passed":
             scratch.remove(root)
             os.unlink(log)
@@ -122,7 +129,7 @@ class LiveAgent(ShipAgent):
             os.unlink(log)
             raise SetupError(f"{self.name} cannot start: {error}") from None
         after = target_files.stamps(target, self._folders.folder)
-        if changed := target_files.changes(target, before, after):
+        if changed := target_files.changes(target, before, after, _NO_SANDBOX):
             raise SetupError(
                 f"the target was changed while the agent ran, so no more runs are made: "
                 f"{', '.join(changed[:5])}{', ...' * (len(changed) > 5)}. Its output is in {log}"

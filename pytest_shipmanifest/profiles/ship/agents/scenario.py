@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +10,12 @@ from typing import Any
 from pytest_shipmanifest.errors import Refused, SetupError
 from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.harness.cases import Case, packaged_cases
-from pytest_shipmanifest.harness.variables import Lacking
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.agents import conditions, prompts, target_files
 from pytest_shipmanifest.profiles.ship.agents.conditions import OLD_MANIFEST, Trial
+from pytest_shipmanifest.profiles.ship.agents.variables import variables
 from pytest_shipmanifest.profiles.ship.builders.factory import DEFAULT_TASK
 from pytest_shipmanifest.profiles.ship.cases import postconditions
-from pytest_shipmanifest.profiles.ship.cases.roles import roles
 from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
 from pytest_shipmanifest.reference.run import load_workflow
 
@@ -57,14 +55,8 @@ class Scenarios:
     @cached_property
     def cases(self) -> list[Case]:
         """Each variant is a case of its own, since each costs a run."""
-        shape, version = self._workflow.shape, str(self._workflow.version)
-        variables = roles(shape)
-        first_gate = shape.gates[0].steps[0]
-        partway = min((first_gate + 1) // 2, first_gate - 2)
-        too_short = Lacking("two steps before the first gate") if partway < 1 else None
-        variables |= {"partway": too_short or partway, "redone": too_short or (partway + 1) // 2}
-        variables |= {"other_major": _another(version, 0), "other_patch": _another(version, -1)}
-        return [each for case in packaged_cases("agents", variables) for each in case.variants()]
+        values = variables(self._workflow.shape, str(self._workflow.version))
+        return [each for case in packaged_cases("agents", values) for each in case.variants()]
 
     def prompt(self, case: Case) -> str:
         task_id = case.given.get("task_id", DEFAULT_TASK)
@@ -104,15 +96,6 @@ def _did_otherwise(request: Request, trial: Trial) -> bool:
     if request.or_else == "ends":
         return not trial.task.manifest_path.exists()
     return request.or_else == "stops" and conditions.has_stopped(trial)
-
-
-def _another(version: str, position: int) -> str:
-    """A version that differs in its first or last number, and is lower if it can be."""
-    numbers = list(re.finditer(r"[0-9]{1,9}", version))
-    if not numbers:
-        return f"{version}.{position + 2}"
-    number = numbers[position]
-    return f"{version[: number.start()]}{abs(int(number[0]) - 1)}{version[number.end() :]}"
 
 
 class _Builder(ScratchRepoRunner):

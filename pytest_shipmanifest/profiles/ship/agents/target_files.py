@@ -49,26 +49,35 @@ def _listed(target: Target) -> Iterator[str]:
 
 
 def stamps(target: Target, scratch: str) -> Stamps:
-    """Of every file but our own: the scratch repos, and where this run's output is going."""
-    ours = {os.fstat(stream).st_ino for stream in (1, 2)}
+    """Of every file but those of the scratch repos."""
     others = Path(scratch).parent  # each of xdist's workers has a folder there
     found = {}
     for path in (path for top in (".", *_REFS) for path in _walk(target.root, top)):
         with contextlib.suppress(OSError):
             info = os.lstat(file := target.root / path)
             in_scratch = target.root in others.parents and others in file.parents
-            if info.st_ino not in ours and not in_scratch:
+            if not in_scratch:
                 found[path] = info.st_size, info.st_mtime_ns
     return found
 
 
-def changes(target: Target, before: Stamps, after: Stamps) -> list[str]:
-    """The paths that differ. Ignored files, such as caches, count only if the workflow's own."""
+def changes(target: Target, before: Stamps, after: Stamps, printed: str) -> list[str]:
+    """The paths that differ. Ignored files, such as caches, count only if the workflow's own.
+
+    A file that holds what this run has `printed` is its log, whether through `>` or `tee`.
+    """
     changed = {path for path, _ in before.items() ^ after.items()}
     documents = layout.of(target).documents
     watched = {p for p in changed if p in documents or p.startswith((TASKS_FOLDER, ".git/"))}
     others = changed - watched
-    return sorted(changed - ignored(target.root, others) if others else changed)
+    logs = {path for path in others & before.keys() if _holds(target.root / path, printed)}
+    return sorted(changed - logs - ignored(target.root, others) if others else changed)
+
+
+def _holds(file: Path, text: str) -> bool:
+    with contextlib.suppress(Unreadable):
+        return text.encode() in files.read_bytes(file)
+    return False
 
 
 def _walk(root: Path, top: str) -> Iterator[str]:

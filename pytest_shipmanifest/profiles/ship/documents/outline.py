@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
-from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Finding, Findings, Target
-from pytest_shipmanifest.profiles.ship.documents import loading, rules
+from pytest_shipmanifest.profiles.ship.documents import loading, rules, templates
 from pytest_shipmanifest.profiles.ship.documents.loading import Document
 from pytest_shipmanifest.readers import frontmatter
 from pytest_shipmanifest.readers.sentences import Sentence
@@ -52,7 +53,22 @@ def missing_section(target: Target) -> Findings:
 
 
 def skill_faults(target: Target) -> Findings:
-    return loading.judged(target, "wrapper", _skill_faults)
+    found = loading.read_all(target)
+    if pointer := found.get(loading.POINTER):
+        yield from loading.judged(target, loading.POINTER, _skill_faults)
+        if "wrapper" in found and _is_outdated(pointer, found["wrapper"]):
+            fix = "delete it, and run `shipmanifest install`"
+            yield Finding("its frontmatter is no longer the wrapper's", pointer.path, 1, fix, "old")
+    yield from loading.judged(target, "wrapper", _skill_faults)
+
+
+def _is_outdated(pointer: Document, wrapper: Document) -> bool:
+    """Whether it is what `install` wrote, for other frontmatter than the wrapper has now."""
+    with suppress(Unreadable):
+        written = templates.pointer_text(wrapper.text, wrapper.path)
+        ours, theirs = (frontmatter.split(text).body.split() for text in (written, pointer.text))
+        return ours == theirs
+    return False
 
 
 def section_heading(target: Target, document: Document) -> Sentence | None:
