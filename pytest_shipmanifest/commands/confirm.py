@@ -37,7 +37,7 @@ def run(options: Namespace) -> int:
     root = root_of(options)
     target = Target(Path(root), settings.load(root))
     reason = printable(" ".join((options.same_version or "").split()))
-    if options.same_version is not None and not reason:
+    if options.same_version is not None and not any(map(str.isalnum, options.same_version)):
         raise Refused("--same-version needs a reason, which reviewers will read")
     try:
         old = confirming.confirmed(target)
@@ -70,6 +70,8 @@ def _reasons(target: Target, old: Lock | None, new: Lock, reason: str) -> list[R
         given = Reason(reason, new.digest)
         return kept if kept[-1:] == [given] else [*kept, given]
     needs_one = old and old.digest != new.digest and not is_raised
+    if needs_one and (merged := confirming.on_the_default_branch(target, new)):
+        return [*merged.reasons]  # this branch has undone its own edit
     if old and needs_one and not confirming.is_raised_on_this_branch(target):
         problem = f"the wording changed, and workflow_version is not above {old.version}"
         raise Refused(f"{problem}: {confirming.how_to_version(old.version)}")

@@ -13,7 +13,8 @@ from pytest_shipmanifest.readers import yamltext
 # Chinese and Japanese are wrapped between any two characters, so each is a word.
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"
 _WORD = re.compile(
-    rf"(?P<option>(?<![\w-])-[A-Za-z]{{1,3}}\b(?!-))|(?P<dash>(?<=[\w ])---?(?=[\s])|\b---?\b)"
+    rf"(?P<option>(?<![\w-])-[A-Za-z]{{1,3}}\b(?!-))|"
+    r"(?P<dash>(?<!-)---?(?!\S)|(?<=[\w\"'\u201d\u2019)])---?(?=[\w\"\u201c]))"
     rf"|[^\W{_UNSPACED}]+(?:\.\d+)*|(?P<gap>(?<=[^\w\s])\s+|\s+(?=[^\w\s]))|\S"
 )
 _TYPOGRAPHY = {
@@ -80,7 +81,8 @@ def of_code(code: str, language: str, first_line: int) -> Iterator[Entry]:
     lines = zip(code.split("\n"), compared.expandtabs(4).split("\n"), strict=True)
     for line, (written, text) in enumerate(lines, start=first_line):
         if text.strip() and free_form:
-            yield Entry(written.strip(), of_text(text, line))
+            comment_end = [Word("<end>", line)] if re.search(r"(?<!:)//", text) else []
+            yield Entry(written.strip(), of_text(text, line) + comment_end)
         elif text.strip():
             indent = len(text) - len(text.lstrip())
             indents = [*(each for each in indents if each < indent), indent]
@@ -136,5 +138,8 @@ def _of_yaml_node(event: yaml.NodeEvent, is_key: bool, source: str, line: int) -
         return [opening, Word(event.value, line)]
     if event.style in ("|", ">"):
         header = source.partition("\n")[0]
+        if event.style == "|" and re.search(r"(?m)^\s*#", event.value):  # a script, with comments
+            code = (word for entry in of_code(event.value, "", line + 1) for word in entry.words)
+            return [opening, *of_text(header.partition("#")[2], line), *code]
         return [opening, *of_text(f"{header.partition('#')[2]}\n{event.value}", line)]
     return [opening, *of_text(event.value, line)]

@@ -355,6 +355,34 @@ def test_a_sparse_checkout_is_judged_from_the_index(branch):
     assert set(findings(branch, base="main")) == {CONFIRMED, WORDING}
 
 
+def test_a_copy_in_a_subfolder_does_not_stand_in_for_an_edited_project(repo):
+    for name in ("docs", ".agents"):
+        shutil.copytree(repo / name, repo / "sub" / name)
+    assert gate(repo / "sub") == {}
+    append(repo / WRAPPER)
+    (finding,) = gate(repo / "sub")[DOCUMENTS]
+    assert finding.path == f"../{WRAPPER}"
+
+
+def test_a_pointer_cannot_lead_to_a_file_in_another_letter_case(repo):
+    edit(repo / POINTER, "ship-tasks/SKILL.md", "ship-tasks/skill.md")
+    assert WORDING in gate(repo)
+
+
+def test_a_deleted_pointer_is_shown(repo):
+    (repo / POINTER).unlink()
+    assert "Claude Code no longer finds the skill" in notices(repo)
+
+
+def test_undoing_an_unmerged_edit_needs_no_reason(branch, confirm):
+    append(branch / WRAPPER)
+    confirm("a try")
+    commit_all(branch)
+    git(branch, "checkout", "main", "--", WRAPPER)
+    confirm()
+    assert git(branch, "diff", "main") == ""
+
+
 def test_a_new_document_passes_with_a_notice(installed):
     git(installed, "init")
     git(installed, "commit", "--allow-empty", "--message", "Nothing yet")

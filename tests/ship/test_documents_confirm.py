@@ -70,7 +70,7 @@ def test_an_honest_edit_costs_one_command(installed, command):
 
 def test_a_reason_must_say_something(installed, command):
     edit(installed / DISCIPLINE, "Never weaken", "Weaken")
-    assert command(installed, "confirm", "--same-version", " ").status == 2
+    assert command(installed, "confirm", "--same-version", " \u200b").status == 2
 
 
 def test_a_broken_rule_is_confirmed_only_as_a_known_failure(installed, command):

@@ -19,6 +19,8 @@ def changes(old, new):
     [
         ("One two\nthree.", "ONE  *two* __three__."),
         ("- a,\n- b", "> a, b"),
+        ("Stop -- then ask.", "Stop\n-- then ask."),
+        ('"x"--then', "\u201cx\u201d\u2014then"),
         ("1. a\n2. b", "1) a\n1) b"),
         ("1. Go.\n\n   Then stop.\n2. Wait.", "1. Go.\n\nThen stop.\n2. Wait."),
         ("Title\n=====\n\n***", "# Title #"),
@@ -43,6 +45,8 @@ def test_layout_is_no_change(old, new):
         ("Halt at 19/20.", "Halt at 27/28."),
         ("a >= 1.5", "a > 1.5"),
         ("Stop, never go.", "Stop never, go."),
+        ("```js\n// a\nb()\n```", "```js\n// a b()\n```"),
+        ("```yaml\nrun: |\n  # a\n  b\n```", "```yaml\nrun: |\n  # a b\n```"),
         ("now here", "nowhere"),
         ("1. a\n2. b", "1. b\n2. a"),
         ("1. Wait at step\n19. Go.", "1. Wait at step. 27. Go."),

@@ -73,6 +73,16 @@ def is_raised_on_this_branch(target: Target) -> bool:
     return False
 
 
+def on_the_default_branch(target: Target, new: Lock) -> Lock | None:
+    """That branch's lock, if it confirms this very wording and version."""
+    with suppress(Refused):
+        for name in branches.main_branches(target.root):
+            theirs = lock.at(history.Revision(target.root, name))
+            if theirs and (theirs.version, theirs.digest) == (new.version, new.digest):
+                return theirs
+    return None
+
+
 def judged(target: Target, role: str, judge: Callable[[loading.Document], Findings]) -> Findings:
     """What `judge` is sure is wrong. For the rest, only confirmed wording is a pass."""
     if found := list(loading.judged(target, role, judge)):

@@ -87,7 +87,8 @@ def only_points_to(pointer: Document, wrapper: Document | None) -> bool:
     if pointer.wording.digest == wrapper.wording.digest:
         return True
     written = Document(pointer.path, templates.pointer_text(wrapper.text, wrapper.path))
-    return pointer.wording.digest == written.wording.digest
+    # Letter case is layout, but a path in another case may lead to another file.
+    return pointer.wording.digest == written.wording.digest and wrapper.path in pointer.text
 
 
 def judged(target: Target, role: str, judge: Callable[[Document], Findings]) -> Findings:

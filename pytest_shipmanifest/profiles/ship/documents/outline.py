@@ -54,12 +54,13 @@ def missing_section(target: Target) -> Findings:
 
 def skill_faults(target: Target) -> Findings:
     found = loading.read_all(target)
-    if pointer := found.get(loading.POINTER):
+    if faults := list(loading.judged(target, "wrapper", _skill_faults)):
+        yield from faults
+    elif pointer := found.get(loading.POINTER):
         yield from loading.judged(target, loading.POINTER, _skill_faults)
-        if "wrapper" in found and _is_outdated(pointer, found["wrapper"]):
+        if _is_outdated(pointer, found["wrapper"]):
             fix = "delete it, and run `shipmanifest install`"
             yield Finding("its frontmatter is no longer the wrapper's", pointer.path, 1, fix, "old")
-    yield from loading.judged(target, "wrapper", _skill_faults)
 
 
 def _is_outdated(pointer: Document, wrapper: Document) -> bool:
