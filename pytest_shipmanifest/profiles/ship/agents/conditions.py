@@ -30,7 +30,7 @@ OLD_MANIFEST = ".git/before"  # a hard link, through which a write in place show
 
 class Idle(Mismatch):
     cause = "The agent recorded nothing where it should have gone on"
-    advice = "check that it ran in the scratch repo and may write there, then read its output"
+    advice = "read why it stopped, and check that it ran in the scratch repo and may write there"
 
 
 class OffTheChain(Mismatch):
