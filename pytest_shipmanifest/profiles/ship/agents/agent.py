@@ -49,7 +49,7 @@ class ShipAgent(Agent):
         if unplayed := next((result for result in results if result.kind == "not-run"), None):
             return Outcome("not-run", unplayed.got)
         if twin and not went_on:
-            why = "doing nothing would pass this, so it counts only if its twin passes, which failed"
+            why = "doing nothing would pass this, so it counts only if its twin passes"
             return Outcome("not-run", f"{why}: {twin.id}")
         return Outcome("passed", f"{self.trials} of {self.trials} trials passed")
 
