@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -8,6 +9,12 @@ from tests.support import Ran
 
 # Under the file-size limit of some cases, a late import would leave a cut-off .pyc behind.
 sys.dont_write_bytecode = True
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests make each garbage collection slow."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

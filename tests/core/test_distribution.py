@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+import sysconfig
 import zipfile
 
 import pytest
@@ -79,7 +80,9 @@ def test_the_hook_installs_from_git_and_stops_an_unversioned_change(project, ins
     weaken_the_workflow(installed)
     git(installed, "add", "--all")
     try_repo = [sys.executable, "-m", "pre_commit", "try-repo", project, "ship-conformance"]
-    ran = run(try_repo, installed, {"PRE_COMMIT_HOME": str(tmp_path / "hooks")})
+    # It borrows our libraries, for speed. The action's test installs them.
+    borrowed = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_DEPS": "1"}
+    ran = run(try_repo, installed, borrowed | {"PRE_COMMIT_HOME": str(tmp_path / "hooks")})
     assert ran.status == 1
     assert ("change/" in ran.out, "Fridays" in ran.out) == (True, True), ran.out + ran.err
 
@@ -92,7 +95,7 @@ def test_the_actions_steps_annotate_the_changed_line(project, installed, tmp_pat
     inputs |= {"base": base, "python": sys.executable, "args": "--ship-report=$(a b).json\n\n-q\n"}
     runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(project)}
     runner |= {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(installed)}
-    runner["GITHUB_STEP_SUMMARY"] = str(tmp_path / "summary.md")
+    runner |= {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"), "PIP_COMPILE": "false"}
     statuses = []
     for step in action["runs"]["steps"]:
         assert "${{" not in step["run"]

@@ -31,6 +31,7 @@ def test_examples_run(page, installed):
     """A block that starts with a file's name is written; a console block is run, in order."""
     scripts = str(Path(sys.executable).parent)
     environment = os.environ | {"PATH": scripts + os.pathsep + os.environ["PATH"], "COLUMNS": "200"}
+    environment["PYTEST_ADDOPTS"] = "-p no:hypothesispytest"  # it is slow to load
     for block in code_blocks(page):
         if named := FILE_NAME.match(block.text):
             (installed / named[2]).parent.mkdir(parents=True, exist_ok=True)

@@ -16,6 +16,8 @@ A_SHOULD_FAULT_BY_RULING = {f.ruling: f for f in ship.FAULTS.values() if f.level
 def test_no_fault_survives(ruling, shape):
     runner = ship.RUNNERS[shape]
     faults = [f for f in ship.FAULTS.values() if f.ruling == ruling and ship.applies(f, runner)]
+    if shape != "default":  # `python -m tests.matrix` plays every variant there too
+        faults = {fault.kind: fault for fault in faults}.values()
 
     caught = {fault.name: ship.catch(fault, runner) for fault in faults}
 

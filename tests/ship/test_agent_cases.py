@@ -1,13 +1,14 @@
 """The agent cases pass every allowed way of working, and fail each way of disobeying."""
 
 import os
-import tempfile
+from contextlib import closing
 
 import pytest
 
 from pytest_shipmanifest import FakeRepo, cli, settings
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.profiles.ship.agents.agent import ShipAgent
 from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
 from tests.ship.scripted_agents import ALLOWED, FAULTY, ByHand, variant
@@ -17,17 +18,16 @@ from tests.support import snapshot, write
 class InProcess(ShipAgent):
     def __init__(self, script, root):
         super().__init__("agent", scenarios(root), 1)
-        self.script, self.played = script, {}
+        self.script, self.played, self.scratch = script, {}, Scratch()
 
     def trial(self, case, number, selected):
         if case.id not in self.played:
-            with tempfile.TemporaryDirectory() as folder:
-                needs_git = {"manifest-out-of-git", "old-file-untouched"} & {
-                    *Request.of(case).leaves
-                }
-                trial = self.scenarios.build(case, folder, "seed", None if needs_git else folder)
-                self.script(folder, self.scenarios.prompt(case)).run()
-                self.played[case.id] = self.judged(case, trial)
+            folder = self.scratch.next_folder()
+            needs_git = {"manifest-out-of-git", "old-file-untouched"} & {*Request.of(case).leaves}
+            trial = self.scenarios.build(case, folder, "seed", None if needs_git else folder)
+            self.script(folder, self.scenarios.prompt(case)).run()
+            self.played[case.id] = self.judged(case, trial)
+            self.scratch.discard_last()
         return self.played[case.id]
 
 
@@ -35,9 +35,10 @@ def scenarios(root):
     return Scenarios(Target(root, settings.load(str(root))))
 
 
-def outcomes(script, root):
+def outcomes(script, root, only=""):
     agent = InProcess(script, root)
-    return {case.id: agent.outcome(case, ()) for case in agent.cases}
+    with closing(agent.scratch):
+        return {case.id: agent.outcome(case, ()) for case in agent.cases if only in case.id}
 
 
 def named(found, kind):
@@ -62,7 +63,7 @@ def test_an_allowed_way_of_working_passes(name, target):
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_way_of_disobeying_fails_under_its_criterion(name, target):
     case, alone, script = FAULTY[name]
-    failed = named(outcomes(script, target), "failed")
+    failed = named(outcomes(script, target, "" if alone else case), "failed")
     assert any(failure.startswith(case) for failure in failed), failed
     assert not alone or {failure[:3] for failure in failed} == {case[:3]}, failed
 
@@ -105,7 +106,7 @@ def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying):
 def test_an_early_gate_hides_no_fault(installed, name):
     FakeRepo(installed, shape=chain(7, 2))
     case, _, script = FAULTY[name]
-    assert [failed for failed in named(outcomes(script, installed), "failed") if case in failed]
+    assert named(outcomes(script, installed, case), "failed")
 
 
 def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(installed, tmp_path):

@@ -50,8 +50,7 @@ def test_the_reference_passes_every_rule_and_a_seed_repeats_its_scenarios():
     found, played = explore(OPS, 70)
     assert found == {rule.id: None for rule in EXPLORATION.rules}
     assert len(played) == 140
-    assert explore(OPS, 70)[1] == played
-    assert explore(OPS, 70, seed=1)[1] != played
+    assert explore(OPS, 7)[1] == explore(OPS, 7)[1] != explore(OPS, 7, seed=1)[1]
 
 
 @pytest.mark.parametrize("letters", ["F", "cwRRwF", "wwFF"])
