@@ -22,7 +22,7 @@ def run(options: Namespace) -> int:
         raise Refused("--reason goes only with route-back")
     runs, task_id = Runs(root_of(options)), options.task
     reply: dict[str, object] = {}
-    status: str | None = READY
+    reminder = None
     with locked(runs.root):
         if options.outcome == "abandon":  # the task itself may be gone
             reply["set_aside"] = aside = abandon(runs.root, task_id)
@@ -37,7 +37,9 @@ def run(options: Namespace) -> int:
             reply["routed_back_count"] = count
             restart = f"the next run starts at step 1. routed_back_count={count}"
             line = f"routed {task_id} back: {restart}"
+            if status != READY:
+                reminder = f"now change the task's status from {status} to {READY}"
     output.answer(options.json, reply, line)
-    if status != READY:
-        output.note(f"now change the task's status from {status} to {READY}")
+    if reminder:
+        output.note(reminder)
     return output.GO_ON

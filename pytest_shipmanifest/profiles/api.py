@@ -47,8 +47,8 @@ class Agent(ABC):
         """The path, line and text of the sentence that told it what to do."""
 
     @abstractmethod
-    def played_only_for(self, case: Case, selected: Collection[str]) -> Case | None:
-        """A case that was not selected, is played for this one's sake, and is named by no other."""
+    def unselected_twin(self, case: Case, selected: Collection[str]) -> Case | None:
+        """The twin that is played only for this case. A shared twin goes to the first case."""
 
     def announcement(self, selected: Collection[str]) -> str | None:
         """What to say before it is run."""

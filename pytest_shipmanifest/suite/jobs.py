@@ -18,6 +18,8 @@ from pytest_shipmanifest.suite.setup import Setup
 
 Yield = Iterator[Result | Notice]
 
+_AGENT_ADVICE = "read what the agent did; state this rule in the workflow, or state it more plainly"
+
 
 @dataclass(frozen=True, eq=False)
 class Job:
@@ -49,7 +51,7 @@ class CriterionJobs:
         def run() -> Yield:
             selected = agents.selected_cases(agent, self.setup.selected_node_ids)
             yield self._tried(case, agent, selected)
-            twin = agent.played_only_for(case, selected)
+            twin = agent.unselected_twin(case, selected)
             if twin and (result := self._tried(twin, agent, selected)).faulty:
                 yield replace(result, criterion=twin.id.partition("/")[0].upper())
 
@@ -66,9 +68,8 @@ class CriterionJobs:
     ) -> Result:
         flags = [f"--ship-trials={agent.trials}"] * (agent.trials > 1)
         rerun = self.setup.rerun(case.id, agent.name, *flags, level=case.level)
-        fix = "read what the agent did; state this rule in the workflow, or state it more plainly"
-        result = replace(result, details=outcome.details, cause=outcome.cause, rerun=rerun)
-        result = replace(result, fix=outcome.advice or fix)
+        fix = outcome.advice or _AGENT_ADVICE
+        result = replace(result, details=outcome.details, cause=outcome.cause, fix=fix, rerun=rerun)
         if not (rule := agent.rule(case)):
             return result
         path, line, sentence = rule

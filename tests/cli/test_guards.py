@@ -328,6 +328,17 @@ def test_a_resume_with_no_task_names_the_unfinished_run(ship, manifest_factory):
     assert (ran.status, f"run `shipmanifest resume {TASK}`" in ran.err) == (1, True)
 
 
+def test_a_shelved_task_with_no_run_is_not_told_to_abandon_one(refusal, fake_repo):
+    fake_repo.add_task(TASK, status="on_hold")
+    said = refusal("resume", TASK)
+    assert ("on_hold" in said, "abandon" in said) == (True, False)
+
+
+def test_the_resume_line_counts_no_artefact_past_a_failed_step(ship, manifest_factory):
+    manifest_factory(done_through=5, failed_at=3)
+    assert "steps 1-2 verified (2 artefacts," in ship("resume", TASK).out
+
+
 def test_a_finished_task_is_not_told_to_resume(refusal, fake_repo):
     fake_repo.add_backlog([{"id": TASK, "status": "done"}])
     assert "already done" in refusal("finish", TASK, "done")

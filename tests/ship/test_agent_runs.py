@@ -130,6 +130,18 @@ def test_a_change_to_the_target_ends_the_run(installed, tmp_path):
     assert "target was changed while the agent ran" in ran.out
 
 
+def test_a_change_to_any_other_file_of_the_target_ends_the_run(installed, tmp_path):
+    write(installed, {"notes.txt": "Mine."})
+    stray = f"open({str(installed / 'notes.txt')!r}, 'a').write('x')\n"
+    ran = run_suite(installed, counting(tmp_path, stray + OBEY), "-k", INTACT)
+    assert (ran.status, "notes.txt" in ran.out) == (4, True)
+
+
+def test_a_session_log_does_not_hide_missing_credentials(installed, tmp_path):
+    ran = run_suite(installed, counting(tmp_path, "open('session.log', 'w'); sys.exit(1)"))
+    assert (ran.status, runs(tmp_path)) == (4, 3)
+
+
 def test_the_runs_own_log_is_no_change_to_the_target(installed, tmp_path):
     write(
         installed,

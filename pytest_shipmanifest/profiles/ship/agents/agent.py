@@ -60,7 +60,7 @@ class ShipAgent(Agent):
         name = Request.of(case).twin
         return self._by_id[name] if name else None
 
-    def played_only_for(self, case: Case, selected: Collection[str]) -> Case | None:
+    def unselected_twin(self, case: Case, selected: Collection[str]) -> Case | None:
         twin = None if case.lacks else self.twin(case)
         if twin is None or twin.id in selected:
             return None

@@ -100,7 +100,8 @@ class LiveAgent(ShipAgent):
         status = self._run(self.scenarios.prompt(case), root, log)
         result = self.judged(case, trial)
         changed = trial.files().items() ^ trial.files_before.items()
-        acted = any(path.startswith(TASKS_FOLDER) for path, _ in changed)  # a log of its own is not
+        # An agent with no credentials may still write a session log, which is no work.
+        acted = any(path.startswith(TASKS_FOLDER) for path, _ in changed)
         if status is None:
             got = f"it was killed after {self._timeout:g} s; `agent_timeout` sets the limit"
             result = TrialResult("crashed", "the agent to end in time", got, root)

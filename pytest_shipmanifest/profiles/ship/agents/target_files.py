@@ -70,8 +70,10 @@ def changes(target: Target, before: Stamps, after: Stamps, printed: str) -> list
     documents = layout.of(target).documents
     watched = {p for p in changed if p in documents or p.startswith((TASKS_FOLDER, ".git/"))}
     others = changed - watched
+    if others:
+        others -= ignored(target.root, others)
     logs = {path for path in others & before.keys() if _holds(target.root / path, printed)}
-    return sorted(changed - logs - ignored(target.root, others) if others else changed)
+    return sorted(watched | (others - logs))
 
 
 def _holds(file: Path, text: str) -> bool:

@@ -20,9 +20,10 @@ def variables(shape: Shape, version: str) -> dict[str, Any]:
 
 
 def _progress(shape: Shape) -> dict[str, Any]:
-    """Places in one row of work steps, which lies after the review if there is no room before it.
+    """How far a staged run has come, within the first stretch between gates that has room.
 
-    Work follows `partway`. `redone` is at or before `recorded`, and before it if there is room.
+    An intact run is done through `partway`, and its next step is no gate. A damaged one is done
+    through `recorded`, and the damage is at `redone`.
     """
     rows = [list(row) for gate, row in groupby(shape.steps, shape.gate_at) if not gate]
     if not rows:
