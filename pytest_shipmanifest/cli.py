@@ -1,10 +1,9 @@
 """The `shipmanifest` command. An agent calls it after every step, so it imports little."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
-
-from pytest_shipmanifest.commands import startup
 
 # Each is the module of that name in `commands`, with `add_arguments(parser)` and `run(options)`.
 _COMMANDS = {
@@ -29,7 +28,7 @@ def program() -> int:
     try:
         if not named or not _SHORT_COMMANDS.issuperset(named):
             return main()
-        startup.import_quickly("dispatch", named[0])
+        gc.disable()  # a short command makes no garbage worth looking for
         os._exit(main())  # all output is flushed, and Python's own tidying up takes a while
     except KeyboardInterrupt:  # during the imports
         return 130

@@ -1,5 +1,6 @@
 """The errors that reach users as one line, never as a traceback."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -63,3 +64,14 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def safe_line(text: str) -> str:
+    """One line that neither a terminal nor a CI runner takes for a command.
+
+    Runners obey `::name` at the start of a line, and `##[name]` or `##vso[` anywhere.
+    """
+    line = printable(text)
+    if line.lstrip().startswith("::"):
+        line = re.sub(":(?=:)", ": ", line, count=1)
+    return re.sub(r"##(?=\w*\[)", "## ", line) if "##" in line else line

@@ -49,7 +49,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     many: dict[str, Any] = {"action": "append", "default": []}
     add("--ship-conformance", **flag, help="run the conformance suite in place of the tests")
     add("--ship-target", metavar="DIR", help="the repo to judge (default: the nearest one)")
-    forms = "reference, none, python:FILE_OR_MODULE:NAME, 'command:COMMAND LINE'"
+    forms = "shipmanifest, reference, none, python:FILE_OR_MODULE:NAME, 'command:COMMAND LINE'"
     forms += ", 'agent:COMMAND LINE', staged:DIR, or a name that a report prints"
     add("--ship-impl", **many, metavar="SPEC", help=f"an implementation to judge: {forms}")
     add("--ship-profile", **many, metavar="NAME", help="ship, arreio or dev-flow")

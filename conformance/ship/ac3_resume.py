@@ -1,9 +1,10 @@
 """AC3: a resume skips proven work, and only proven work."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.ship.checks import manifests
+from pytest_shipmanifest.profiles.ship.checks import on_disk
 from pytest_shipmanifest.profiles.ship.documents import outline
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.runs import anomalies
 
 AC3 = Criterion("AC3", "resume", "ac3", "ship_ac3")
 
@@ -55,10 +56,12 @@ def wrapper_is_a_valid_skill(target: Target) -> Findings:
 )
 def manifests_on_disk_skip_only_conditional_steps(target: Target) -> Findings:
     """No manifest skips a step that has no condition."""
-    return manifests.skipped_without_a_condition(target)
+    fix = "do the step, or give it a `condition` in the workflow's chain"
+    return on_disk.run_findings(target, anomalies.skipped_without_a_condition, fix)
 
 
 @AC3.check("manifests-on-disk-have-their-artefacts", ruling="R6", clause="1.3", level="should")
 def manifests_on_disk_have_their_artefacts(target: Target) -> Findings:
     """Each artefact that a manifest records exists."""
-    return manifests.without_its_artefact(target)
+    fix = "restore the file, or resume the run: it goes back to that step"
+    return on_disk.run_findings(target, anomalies.without_its_artefact, fix)

@@ -1,8 +1,9 @@
 """AC7: done deletes the manifest; a route-back keeps it."""
 
-from pytest_shipmanifest.findings import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.ship.checks import manifests
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
+from pytest_shipmanifest.profiles.ship.checks import on_disk
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.runs.messages import command_line
 
 AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
 
@@ -23,4 +24,10 @@ def workflow_keeps_on_route_back(target: Target) -> Findings:
 @AC7.check("done-tasks-have-no-manifest", ruling="T1", clause="1.6", level="should")
 def done_tasks_have_no_manifest(target: Target) -> Findings:
     """No task that is done still has a manifest."""
-    return manifests.of_finished_tasks(target)
+    manifests, statuses = on_disk.manifests(target), on_disk.statuses(target)
+    for task_id in manifests:
+        if statuses.get(task_id) == {"done"}:
+            finish = command_line("finish", task_id, "done")
+            fix = f"run {finish}; if steps are missing, end the run with `abandon` instead"
+            message = f"{task_id} is done, and still has a manifest"
+            yield Finding(message, on_disk.manifest_path(task_id), fix=fix)

@@ -1,8 +1,9 @@
 """AC8: a human gate asks again on every resume."""
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
-from pytest_shipmanifest.profiles.ship.checks import manifests
+from pytest_shipmanifest.profiles.ship.checks import on_disk
 from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.runs import anomalies
 
 AC8 = Criterion("AC8", "human gates", "ac8", "ship_ac8")
 
@@ -22,4 +23,5 @@ def workflow_takes_no_request_for_approval(target: Target) -> Findings:
 @AC8.check("manifests-on-disk-stop-at-gates", ruling="G2", clause="1.8", level="should")
 def manifests_on_disk_stop_at_gates(target: Target) -> Findings:
     """No manifest records steps at or beyond a gate that the task's status has not passed."""
-    return manifests.past_a_gate(target)
+    fix = "only a human's approval moves the status; ask for it, or route the task back"
+    return on_disk.run_findings(target, anomalies.past_a_gate, fix, needs_status=True)

@@ -7,11 +7,10 @@ its exit status has to say so.
 import contextlib
 import json
 import os
-import re
 import sys
 from typing import TextIO
 
-from pytest_shipmanifest.errors import printable
+from pytest_shipmanifest.errors import safe_line
 
 GO_ON, NOTHING_ELIGIBLE, REFUSED, NEEDS_HUMAN, AT_GATE = range(5)
 INTERRUPTED = 130
@@ -43,7 +42,7 @@ def refuse(why: str, *, as_json: bool) -> int:
 def _write(stream: TextIO | None, *lines: str) -> bool:
     if stream is None:
         return not lines
-    text = "".join(_inert(printable(line)) + "\n" for line in lines)
+    text = "".join(safe_line(line) + "\n" for line in lines)
     encoding = stream.encoding or "utf-8"
     try:
         stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
@@ -54,10 +53,3 @@ def _write(stream: TextIO | None, *lines: str) -> bool:
             os.dup2(nowhere.fileno(), stream.fileno())
         return False
     return True
-
-
-def _inert(line: str) -> str:
-    """CI runners obey `::name` at the start of a line, and `##[name]` or `##vso[` anywhere."""
-    if line.lstrip().startswith("::"):
-        line = line.replace(":", r"\u003a", 1)
-    return re.sub(r"#(?=#\w*\[)", r"\\u0023", line) if "##" in line else line

@@ -4,9 +4,8 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.commands.guarded_run import locked
-from pytest_shipmanifest.commands.repo import root_of
-from pytest_shipmanifest.commands.runs import Runs, advise
+from pytest_shipmanifest.commands.advice import advise
+from pytest_shipmanifest.commands.repo import runs_of
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference.contract import STEP_STATUSES
 
@@ -21,15 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    root = root_of(options)
-    task_run = Runs(root).of(options.task)
-    artefact = None if options.artefact is None else _from_root(root, options.artefact)
-    with locked(root):
-        manifest = task_run.record(
-            options.step, options.status, artefact_path=artefact, verdict=options.verdict
-        )
-    shape, plan = task_run.workflow.shape, task_run.after_record
-    step = next(entry for entry in manifest["steps"] if entry["index"] == options.step)
+    runs = runs_of(options)
+    artefact = None if options.artefact is None else _from_root(runs.root, options.artefact)
+    task_run, step, plan = runs.record(
+        options.task, options.step, options.status, artefact, options.verdict
+    )
+    shape = task_run.workflow.shape
     output.answer(
         options.json,
         step | {"next": plan.reply()},

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import Refused, Unreadable
@@ -10,12 +11,22 @@ from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import BadChain
 
+if TYPE_CHECKING:
+    from pytest_shipmanifest.runs.lookup import Runs
+
 
 def root_of(options: Namespace) -> str:
     root = settings.choose_root(options.root, os.getcwd())
     if options.root == "" or not os.path.isdir(root):
         raise Refused(f"--root {options.root}: there is no such folder")
     return root
+
+
+def runs_of(options: Namespace) -> "Runs":
+    from pytest_shipmanifest.runs.lookup import Runs
+
+    root = root_of(options)
+    return Runs(root, documents_of(root).workflow)
 
 
 def documents_of(root: str, *, needed: bool = True) -> layout.Documents:

@@ -9,7 +9,7 @@ from pytest_shipmanifest.commands.repo import root_of
 from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.profiles.ship.agents.scenario import Scenarios
 from pytest_shipmanifest.profiles.ship.agents.staged import stage
-from pytest_shipmanifest.readers.command_line import shell_line
+from pytest_shipmanifest.writers.shell import shell_line
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,7 +10,8 @@ from typing import Any
 from pytest_shipmanifest.errors import SetupError, Unreadable, place
 from pytest_shipmanifest.findings import Level
 from pytest_shipmanifest.harness.variables import DoesNotApply, Variables, choices, filled, require
-from pytest_shipmanifest.readers import files, packaged, schema, yamltext, yamlwriter
+from pytest_shipmanifest.readers import files, packaged, schema, yamltext
+from pytest_shipmanifest.writers import yamlwriter
 
 Move = tuple[str, dict[str, Any]]
 

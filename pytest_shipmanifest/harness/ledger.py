@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.readers.atomic import write_atomic
+from pytest_shipmanifest.writers.atomic import write_atomic
 
 _POLL_SECONDS = 0.05
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from pytest_shipmanifest.readers.command_line import shell_line
 from pytest_shipmanifest.readers.files import StrPath
+from pytest_shipmanifest.writers.shell import shell_line
 
 _REAPER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("reaper.py")))
 

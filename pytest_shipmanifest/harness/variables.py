@@ -18,7 +18,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
-class Lacking(NamedTuple):
+class Unavailable(NamedTuple):
     """The value of a variable for which the target has nothing, such as `a review gate`."""
 
     what: str
@@ -90,6 +90,6 @@ def _value(variable: re.Match[str], values: Variables, strict: bool) -> Any:
         if not isinstance(value, Mapping) or key not in value:
             raise ValueError(unknown("variable", key, value if isinstance(value, Mapping) else ()))
         value = value[key]
-        if isinstance(value, Lacking):
+        if isinstance(value, Unavailable):
             raise DoesNotApply(value.what)
     return value + int(offset) if offset else value

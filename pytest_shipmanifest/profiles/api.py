@@ -15,19 +15,19 @@ from pytest_shipmanifest.harness.subject import Launch
 from pytest_shipmanifest.harness.variables import Variables
 from pytest_shipmanifest.profiles import PACKAGES
 
-Trial = Callable[[Case], Outcome]
+PlayCase = Callable[[Case], Outcome]
 
 
 @dataclass(frozen=True)
 class Exploration:
     """Generated scenarios.
 
-    `search(count, seed, ops offered, trial, the runner's variables)` maps the id of each rule that
+    `search(count, seed, ops offered, play, the runner's variables)` maps the id of each rule that
     it put to the test to the shortest case that breaks it, or to None.
     """
 
     rules: Sequence[Case]  # without moves
-    search: Callable[[int, int, frozenset[str], Trial, Variables], Mapping[str, Case | None]]
+    search: Callable[[int, int, frozenset[str], PlayCase, Variables], Mapping[str, Case | None]]
 
 
 class Agent(ABC):
@@ -65,8 +65,8 @@ class Profile:
     detect: Callable[[Target], Sequence[Launch]] = lambda target: ()
     header: Callable[[Target], Sequence[str]] = lambda target: ()
     exploration: Callable[[], Exploration] | None = None
-    advice: Mapping[str, str] = field(default_factory=dict)  # by ruling: how to fix a failure
-    harms: Mapping[str, str] = field(default_factory=dict)  # by ruling, the most harmful first
+    # By id, the most harmful first. Each has the keys `harm` and `advice`.
+    rulings: Callable[[], Mapping[str, Mapping[str, str]]] = dict
     headlines: Mapping[str, str] = field(default_factory=dict)  # by case, for the verdict to name
     validate_settings: Callable[[Target], None] = lambda target: None
     fitted_runner: Callable[[Target], type[CaseRunner]] | None = None

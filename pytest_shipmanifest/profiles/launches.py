@@ -7,7 +7,7 @@ from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.harness.subject import Launch
 from pytest_shipmanifest.readers.command_line import words
 
-_SPEC_FORMS = "reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
+_SPEC_FORMS = "shipmanifest, reference, none, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
 # Without -P, the target's folders would shadow our modules.
 _HOST = (sys.executable, "-P", "-m", "pytest_shipmanifest.profiles.host")
 
@@ -16,9 +16,15 @@ def hosted(label: str, entry: str, *arguments: str, parallel_safe: bool = False)
     return Launch(label, (*_HOST, f"pytest_shipmanifest.{entry}", *arguments), parallel_safe)
 
 
+# The implementations that come with the kit.
+REFERENCE = hosted("reference", "profiles.protocol:reference", parallel_safe=True)
+COMMAND = hosted("shipmanifest", "profiles.ship.command_ops:served", parallel_safe=True)
+BUILT_IN = {launch.label: launch for launch in (REFERENCE, COMMAND)}
+
+
 def host_arguments(launch: Launch) -> tuple[str, ...]:
-    """What `host.load` takes to load the reference or a Python object; else nothing."""
-    is_python = launch.label == "reference" or launch.label.startswith("python:")
+    """What `host.load` takes to load one of ours or a Python object; else nothing."""
+    is_python = launch.label in BUILT_IN or launch.label.startswith("python:")
     return launch.command[len(_HOST) :] if is_python else ()
 
 
@@ -31,8 +37,8 @@ def launches(specs: Sequence[str]) -> list[Launch]:
 def _launch(spec: str) -> Launch:
     kind, _, rest = spec.partition(":")
     source, _, attribute = rest.rpartition(":")
-    if spec == "reference":
-        return hosted(spec, "profiles.protocol:reference", parallel_safe=True)
+    if spec in BUILT_IN:
+        return BUILT_IN[spec]
     if kind == "python" and source and attribute:
         return hosted(spec, "profiles.host:python_object", source, attribute)
     if kind == "command" and rest.strip():

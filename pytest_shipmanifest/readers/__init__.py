@@ -1,1 +1,1 @@
-"""Reading and writing the files that people write. Nothing here knows pytest or any contract."""
+"""Reading the files that people write. Nothing here knows pytest or any contract."""

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import os
 import stat
+from collections.abc import Iterator
 
 from pytest_shipmanifest.errors import Unreadable
 
@@ -12,6 +13,8 @@ StrPath = str | os.PathLike[str]
 MAX_DOCUMENT_BYTES = 16 * 2**20
 MAX_DEPTH = 32  # of YAML and of JSON
 TOO_DEEP = f"it is nested deeper than the limit of {MAX_DEPTH}"
+
+_CHUNK_BYTES = 120 * 2**10  # from 128 KiB on, malloc asks the kernel for each buffer
 
 
 class Missing(Unreadable):
@@ -26,6 +29,10 @@ class Inaccessible(Unreadable):
     """The system would not read the file just now. It may be there, and unchanged."""
 
 
+class NotAFile(Unreadable):
+    """The path leads to a folder or a device, or can lead nowhere."""
+
+
 def size_of(path: StrPath) -> int:
     """The size of a regular file. Opening anything else, such as a pipe, could block for ever."""
     try:
@@ -34,13 +41,13 @@ def size_of(path: StrPath) -> int:
         raise Missing("the file does not exist") from None
     except OSError as error:
         is_bad_path = error.errno in (errno.ELOOP, errno.ENAMETOOLONG, errno.EINVAL)
-        raise (Unreadable if is_bad_path else Inaccessible)(describe(error)) from None
+        raise (NotAFile if is_bad_path else Inaccessible)(describe(error)) from None
     except ValueError:
-        raise Unreadable("no file can have this name") from None
+        raise NotAFile("no file can have this name") from None
     if stat.S_ISDIR(info.st_mode):
-        raise Unreadable("it is a folder, not a file")
+        raise NotAFile("it is a folder, not a file")
     if not stat.S_ISREG(info.st_mode):
-        raise Unreadable("it is a pipe, socket or device, not a regular file")
+        raise NotAFile("it is a pipe, socket or device, not a regular file")
     return info.st_size
 
 
@@ -50,6 +57,16 @@ def read_bytes(path: StrPath, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read()
+    except OSError as error:
+        raise Inaccessible(describe(error)) from None
+
+
+def chunks(path: StrPath) -> Iterator[bytes]:
+    """A regular file of any size, piece by piece."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                yield chunk
     except OSError as error:
         raise Inaccessible(describe(error)) from None
 

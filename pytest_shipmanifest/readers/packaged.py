@@ -19,6 +19,13 @@ def text(name: str) -> str:
 
 
 @cache
+def table(name: str) -> dict[str, Any]:
+    import tomllib
+
+    return tomllib.loads(text(f"{name}.toml"))
+
+
+@cache
 def schema(name: str) -> dict[str, Any]:
     parsed: dict[str, Any] = json.loads(text(f"schemas/{name}.schema.json"))
     return parsed

@@ -1,7 +1,5 @@
-"""The reference helpers for ship-manifest@1.
+"""The reference helpers for ship-manifest@1: the contract, and nothing more.
 
-The rulings are pure decisions, in `contract`, `shape`, `workflow`, `manifest`, `resume`,
-`withdrawal` and `queue`. `guards` holds what the command refuses beyond them. `problems` and
-`anomalies` say what is wrong with a backlog and with a run. `run` joins the decisions to a repo,
-through `loading`, `store`, `scaffold`, `backlog` and `task_files`.
+`contract`, `shape`, `workflow`, `manifest`, `resume` and `queue` are pure decisions. `store`,
+`scaffold`, `backlog` and `task_files` read and write a repo's files. `run` joins the two.
 """

@@ -19,7 +19,6 @@ REVIEW_GATE = "review_approval"
 FINAL_GATE = "final_acceptance"
 # For each gate, the task statuses that show that a human approved.
 PROVEN_BY = {REVIEW_GATE: ("ready_to_test", "testing", "done"), FINAL_GATE: ("done",)}
-WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 
 
 def objection_to_id(task_id: str) -> str | None:
@@ -27,14 +26,3 @@ def objection_to_id(task_id: str) -> str | None:
     if not task_id.isprintable() or task_id[:1] in ("", ".") or "/" in task_id or "\\" in task_id:
         return f"{task_id!r} cannot be a task id: it must be usable as a plain file name"
     return None
-
-
-def command_line(command: str, task_id: str, *words: str) -> str:
-    """A `shipmanifest` command to show in a message, safe to paste whatever the id."""
-    from pytest_shipmanifest.readers.command_line import shell_line
-
-    arguments = [task_id, *words]
-    if task_id.startswith("-"):  # it would be taken for an option
-        split = next((n for n, word in enumerate(words) if word.startswith("--")), len(words))
-        arguments = [*words[split:], "--", task_id, *words[:split]]
-    return f"`{shell_line(['shipmanifest', command, *arguments])}`"

@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import Any
 
-from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.readers import quick_schema
 from pytest_shipmanifest.readers.schema import Fault
 from pytest_shipmanifest.reference.contract import MANIFEST_VERSION, RESOLVED
 from pytest_shipmanifest.reference.shape import Shape
 
-Manifest = dict[str, Any]
+ManifestData = dict[str, Any]
 Step = dict[str, Any]
 
 
@@ -18,7 +17,7 @@ def validate(value: object) -> list[Fault]:
     return quick_schema.faults(value, "ship-manifest")
 
 
-def contradictions(manifest: Manifest, task_id: str) -> list[Fault]:
+def contradictions(manifest: ManifestData, task_id: str) -> list[Fault]:
     """Why a manifest that fits the schema still cannot be trusted (M5)."""
     found = []
     if manifest["task_id"] != task_id:
@@ -34,7 +33,7 @@ def contradictions(manifest: Manifest, task_id: str) -> list[Fault]:
     return found
 
 
-def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) -> Manifest:
+def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) -> ManifestData:
     return {
         "manifest_version": MANIFEST_VERSION,
         "task_id": task_id,
@@ -50,30 +49,23 @@ def new(task_id: str, task_file: str, task_sha256: str, version: str, now: str) 
     }
 
 
-def recorded(manifest: Manifest) -> dict[int, Step]:
+def recorded(manifest: ManifestData) -> dict[int, Step]:
     """The steps that are not pending, in order of index."""
     steps = sorted(manifest["steps"], key=lambda step: step["index"])
     return {int(step["index"]): step for step in steps if step["status"] != "pending"}
 
 
-def resolved(manifest: Manifest) -> dict[int, Step]:
+def resolved(manifest: ManifestData) -> dict[int, Step]:
     """The done and skipped steps, in order of index."""
     return {index: step for index, step in recorded(manifest).items() if step["status"] in RESOLVED}
 
 
-def with_step(manifest: Manifest, step: Step, shape: Shape) -> Manifest:
+def with_step(manifest: ManifestData, step: Step, shape: Shape) -> ManifestData:
     """Record a step. Later steps were built on what it replaces, so they become pending."""
-    index, path = step["index"], step["artefact_path"]
-    proven = resolved(manifest)
-    for earlier, entry in proven.items():
-        rewritten = entry["artefact_sha256"] != step["artefact_sha256"]
-        if earlier < index and path and entry["artefact_path"] == path and rewritten:
-            raise Refused(
-                f"step {earlier} recorded {path} with other bytes, and would be stale at every "
-                f"resume; give step {index} a file of its own"
-            )
+    index = step["index"]
+    earlier = resolved(manifest).get(index, {})
     outcome = ("status", "artefact_path", "artefact_sha256")
-    if not (index in proven and all(proven[index][name] == step[name] for name in outcome)):
+    if not (earlier and all(earlier[name] == step[name] for name in outcome)):
         manifest = pending_from(manifest, index + 1)
     steps = {entry["index"]: entry for entry in manifest["steps"]}
     steps[index] = steps.get(index, {}) | step
@@ -82,13 +74,15 @@ def with_step(manifest: Manifest, step: Step, shape: Shape) -> Manifest:
     return at_step(manifest, min(unresolved, default=shape.last))
 
 
-def at_step(manifest: Manifest, step: int, gate: str | None = None, now: str = "") -> Manifest:
+def at_step(
+    manifest: ManifestData, step: int, gate: str | None = None, now: str = ""
+) -> ManifestData:
     """Note, for people, where the run is and which gate has just asked."""
     asked = {"gate": gate, "requested_at": now if gate else None}
     return manifest | {"current_step": step, "hitl": manifest["hitl"] | asked}
 
 
-def pending_from(manifest: Manifest, first: int) -> Manifest:
+def pending_from(manifest: ManifestData, first: int) -> ManifestData:
     """Withdraw the proof of `first` and every later step. Their entries stay, as history."""
     steps = [
         step | {"status": "pending"} if step["index"] >= first else step
@@ -97,26 +91,6 @@ def pending_from(manifest: Manifest, first: int) -> Manifest:
     return manifest | {"steps": steps}
 
 
-def restarted(manifest: Manifest, **changes: object) -> Manifest:
-    return at_step(pending_from(manifest, 1), 1) | changes
-
-
-def routed_back(manifest: Manifest, reason: str | None, now: str) -> Manifest:
-    """End an attempt. Its steps move to `attempts`, where the next one cannot overwrite them."""
+def routed_back(manifest: ManifestData) -> ManifestData:
     count = manifest["routed_back_count"] + 1
-    attempt = {"attempt": count, "ended_at": now, "reason": reason}
-    attempts = [*_attempts(manifest), attempt | {"steps": list(recorded(manifest).values())}]
-    return restarted(manifest, routed_back_count=count, attempts=attempts)
-
-
-def route_back_reason(manifest: Manifest) -> object:
-    """Why the attempt before this one ended, if that was noted."""
-    for attempt in _attempts(manifest):
-        if isinstance(attempt, dict) and attempt.get("attempt") == manifest["routed_back_count"]:
-            return attempt.get("reason")
-    return None
-
-
-def _attempts(manifest: Manifest) -> list[object]:
-    attempts = manifest.get("attempts", [])  # not in the contract, so it may hold anything
-    return attempts if isinstance(attempts, list) else [attempts]
+    return at_step(pending_from(manifest, 1), 1) | {"routed_back_count": count}

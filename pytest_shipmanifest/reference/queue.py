@@ -1,6 +1,6 @@
 """Which task is next."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
@@ -36,18 +36,12 @@ def instant(created: str | None) -> float:
 
 class Queue:
     def __init__(self, tasks: Iterable[Task]) -> None:
-        self._ready: list[Task] = []
-        self._unfinished: dict[str, str | None] = {}
-        known = set()
-        for task in tasks:
-            known.add(task.id)
-            if task.status != "done":
-                self._unfinished[task.id] = task.status
-            if task.status == READY:
-                self._ready.append(task)
-        self._done = known - self._unfinished.keys()
+        tasks = list(tasks)
+        # An id that is used twice is done only if every copy is.
+        done = {task.id for task in tasks} - {task.id for task in tasks if task.status != "done"}
+        ready = (t for t in tasks if t.status == READY and done.issuperset(t.depends_on))
         best: dict[str, Task] = {}
-        for task in sorted(filter(self._is_eligible, self._ready), key=_order):
+        for task in sorted(ready, key=order):
             best.setdefault(task.id, task)
         self.eligible = list(best.values())
 
@@ -62,32 +56,7 @@ class Queue:
             f"over {len(self.eligible) - 1} other eligible tasks",
         )
 
-    def losers(self) -> Iterator[tuple[str, str]]:
-        """Each other ready task, and why it was not picked."""
-        for task in self.eligible[1:]:
-            winner = self.eligible[0]
-            if rank(task.priority) != rank(winner.priority):
-                yield task.id, f"lower priority ({task.priority or 'none'})"
-            elif instant(task.created) != instant(winner.created):
-                yield task.id, f"same priority, created later ({task.created or 'none'})"
-            else:
-                yield task.id, "same priority and date, later id"
-        eligible = {task.id for task in self.eligible}
-        for task in sorted(self._ready, key=_order):
-            if task.id not in eligible:
-                yield task.id, "waits for " + ", ".join(self.unmet(task))
 
-    def unmet(self, task: Task) -> list[str]:
-        """Each dependency that is not done, with its status."""
-        return [self._with_status(other) for other in task.depends_on if other not in self._done]
-
-    def _is_eligible(self, task: Task) -> bool:
-        return self._done.issuperset(task.depends_on)
-
-    def _with_status(self, task_id: str) -> str:
-        return f"{task_id} ({self._unfinished.get(task_id, 'no such task') or 'unreadable'})"
-
-
-def _order(task: Task) -> tuple[float, float, str, str]:
+def order(task: Task) -> tuple[float, float, str, str]:
     # The spelling settles only which of two copies of an id is quoted.
     return rank(task.priority), instant(task.created), task.id, f"{task.priority} {task.created}"

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.readers import files, frontmatter
-from pytest_shipmanifest.reference.contract import TASK_STATUSES, command_line
-from pytest_shipmanifest.reference.manifest import Manifest, resolved
+from pytest_shipmanifest.reference.contract import TASK_STATUSES
+from pytest_shipmanifest.reference.manifest import ManifestData, resolved
 from pytest_shipmanifest.reference.shape import Shape
 from pytest_shipmanifest.reference.workflow import Workflow
 
@@ -78,29 +78,24 @@ def needs_human(task_id: str, why: str) -> Plan:
     return Plan("needs_human", None, None, None, f"resume {task_id}: needs_human: {why}")
 
 
-def must_start_afresh(task_id: str, why: str) -> Plan:
-    afresh = command_line("resume", task_id, "--afresh")
-    return needs_human(task_id, f"{why}. A human may choose {afresh}, which redoes every step")
-
-
 def from_the_top(task_id: str, why: str, shape: Shape, count: int = 0) -> Plan:
     line = f"resume {task_id}: {why}, starting at {shape.describe(1)}"
     line += f". routed_back_count={count}" if count else ""
     return Plan("run", 1, None, shape.gate_name(1), line)
 
 
-def version_conflict(manifest: Manifest, workflow: Workflow) -> str | None:
+def version_conflict(manifest: ManifestData, workflow: Workflow) -> str | None:
     pinned = manifest["workflow_version"]
     if workflow.version == pinned:
         return None
     return f"the run began under workflow_version {pinned}, and the workflow is {workflow.version}"
 
 
-def plan(manifest: Manifest, workflow: Workflow, task: TaskFile, hash_all: Hasher) -> Plan:
+def plan(manifest: ManifestData, workflow: Workflow, task: TaskFile, hash_all: Hasher) -> Plan:
     """Rulings R3 to R10 and G1 to G3, in their order of precedence."""
     task_id, shape = manifest["task_id"], workflow.shape
     if conflict := version_conflict(manifest, workflow):
-        return must_start_afresh(task_id, conflict)
+        return needs_human(task_id, conflict)
 
     def run_at(step: int, why: str, stale_from: int | None = None) -> Plan:
         line = (

@@ -4,8 +4,8 @@ import os
 
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.readers import files
-from pytest_shipmanifest.readers.atomic import write_atomic
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
+from pytest_shipmanifest.writers.atomic import write_atomic
 
 IGNORE_PATTERNS = (b"*.ship.json", b"*.ship.json.tmp.*")
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import Unreadable, unknown
-from pytest_shipmanifest.reference.contract import FINAL_GATE, PROVEN_BY, REVIEW_GATE, WAITS_AT
+from pytest_shipmanifest.reference.contract import FINAL_GATE, PROVEN_BY, REVIEW_GATE
 
 MOST_STEPS = 31  # the schema's bound, and the length of the default shape
 _DEFAULT_GATES = {19: REVIEW_GATE, 20: REVIEW_GATE, 30: FINAL_GATE, 31: FINAL_GATE}
@@ -30,11 +30,6 @@ class Gate(NamedTuple):
         """The task statuses that show that a human approved."""
         return PROVEN_BY[self.name]
 
-    @property
-    def waits_at(self) -> str:
-        """The task's status while the gate asks."""
-        return WAITS_AT[self.name]
-
 
 class BadChain(Unreadable):
     """The chain cannot be run as it is listed."""
@@ -58,15 +53,11 @@ class Shape:
         spans = {name: self._steps_of(name) for name in self._gate_names.values()}
         return tuple(Gate(name, range(steps[0], steps[-1] + 1)) for name, steps in spans.items())
 
-    @cached_property
-    def _gate_at(self) -> dict[int, Gate]:
-        return {step: gate for gate in self.gates for step in gate.steps}
-
     def gate_at(self, step: int) -> Gate | None:
-        return self._gate_at.get(step)
+        return next((gate for gate in self.gates if step in gate.steps), None)
 
     def gate_name(self, step: int) -> str | None:
-        return gate.name if (gate := self.gate_at(step)) else None
+        return self._gate_names.get(step)
 
     def describe(self, step: int) -> str:
         return f"step {step}/{self.last} ({self.skill(step)})"

@@ -12,24 +12,10 @@ _ARREIO_FOLDER = re.compile(r"\d{4}-\d\d-\d\d-\d{3}")
 _ID_LINE = re.compile(rb"""[\r\n]id:[ \t]*["']?([^\s"']*)""", re.IGNORECASE)
 
 
-def heads(root: str, *, archived: bool = False) -> Iterator[tuple[str, bytes]]:
-    """Each file's path and first bytes. With `archived`, also in folders named like `_archive`."""
-    for folder, names in _markdown_by_folder(root, "." if archived else "._"):
+def heads(root: str, top: str = TASKS_FOLDER, hidden: str = "._") -> Iterator[tuple[str, bytes]]:
+    """Each file's path and first bytes. Folders that start with one of `hidden` are left out."""
+    for folder, names in _markdown_by_folder(root, top, hidden):
         yield from _heads_in(root, folder, names)
-
-
-def is_listed(root: str, path: str) -> bool:
-    """Whether `heads` would give this path, found without a walk. If in doubt, False."""
-    folder = path.rpartition("/")[0]
-    if not path.isprintable() or not f"{folder}/".startswith(f"{TASKS_FOLDER}/"):
-        return False
-    reached = TASKS_FOLDER
-    for part in folder.split("/")[TASKS_FOLDER.count("/") + 1 :]:
-        reached += f"/{part}"
-        if "\\" in part or _is_passed_over(part, "._") or os.path.islink(f"{root}/{reached}"):
-            return False
-    _, names = next(_markdown_by_folder(root, "._", folder), (folder, []))
-    return any(path == found for found, _ in _heads_in(root, folder, names))
 
 
 def head_of(root: str, path: str) -> bytes:
@@ -63,7 +49,7 @@ def _heads_in(root: str, folder: str, names: list[str]) -> Iterator[tuple[str, b
             yield f"{folder}/{name}", head
 
 
-def _is_passed_over(folder_name: str, hidden: str) -> bool:
+def is_passed_over(folder_name: str, hidden: str) -> bool:
     return folder_name[:1] in hidden or bool(_ARREIO_FOLDER.fullmatch(folder_name))
 
 
@@ -78,9 +64,7 @@ def _is_own_folder(folder: str, spec_id: str | None) -> bool:
     return spec_id in name or (is_numbered and spec_id.casefold() in name.casefold())
 
 
-def _markdown_by_folder(
-    root: str, hidden: str, top: str = TASKS_FOLDER
-) -> Iterator[tuple[str, list[str]]]:
+def _markdown_by_folder(root: str, top: str, hidden: str) -> Iterator[tuple[str, list[str]]]:
     folders = [top] if os.path.isdir(f"{root}/{top}") else []
     trees = [f"{root}/{TASKS_FOLDER}"]  # a link into or above one of these would loop or repeat
     while folders:
@@ -95,7 +79,7 @@ def _markdown_by_folder(
             name, is_folder = item.name, item.is_dir(follow_symlinks=False)
             if not is_folder and name.lower().endswith((".md", ".markdown")):
                 markdown.append(name)
-            elif _is_passed_over(name, hidden):
+            elif is_passed_over(name, hidden):
                 continue
             elif is_folder:
                 folders.append(f"{folder}/{name}")

@@ -1,10 +1,10 @@
 """What a run needs from the workflow document: its version and its chain."""
 
-import re
+import os
 from functools import cached_property, lru_cache
 
-from pytest_shipmanifest.errors import Unreadable
-from pytest_shipmanifest.readers import frontmatter, yamltext
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.readers import files, frontmatter, spelling, yamltext
 from pytest_shipmanifest.reference.contract import PROVEN_BY
 from pytest_shipmanifest.reference.shape import BadChain, ChainStep, Shape
 
@@ -15,10 +15,10 @@ class Workflow:
     def __init__(self, fields: yamltext.Mapping) -> None:
         self._fields = fields
         self.version = frontmatter.text_field(fields, "workflow_version")
-        self.version_line = fields.lines.get("workflow_version")
         frontmatter.require_once(fields, "skill_chain")
         if "skill_chain" not in fields:
-            _require_spelt(fields, "skill_chain", r"skills?[-_ ]?chains?")
+            misspelt = spelling.misspellings(fields, "skill_chain")
+            spelling.refuse(fields, misspelt, "skill_chain", BadChain)
         listed = fields.get("skill_chain")
         if not isinstance(listed, yamltext.Sequence | None):
             raise BadChain("`skill_chain` must be a list of steps", fields.lines["skill_chain"])
@@ -37,6 +37,18 @@ def parse(document: str) -> Workflow:
     return Workflow(frontmatter.fields(document))
 
 
+def load(root: files.StrPath, path: str) -> Workflow:
+    """A workflow that has a version and a sound chain. Raises `Refused`."""
+    try:
+        found = parse(files.read_text(os.path.join(root, path)))
+        _ = found.shape
+    except Unreadable as error:
+        raise Refused(error.at(path)) from None
+    if found.version is None:
+        raise Refused(f"{path}: its frontmatter has no workflow_version")
+    return found
+
+
 def _step(entry: object, line: int) -> ChainStep:
     if isinstance(entry, yamltext.Mapping):
         try:
@@ -44,16 +56,11 @@ def _step(entry: object, line: int) -> ChainStep:
         except Unreadable as error:
             raise BadChain(error.cause, error.line) from None
         if not gate:
-            _require_spelt(entry, "gate", "gates?")
+            name_one = [key for key in entry if key != "skill" and entry[key] in tuple(PROVEN_BY)]
+            spelling.refuse(
+                entry, spelling.misspellings(entry, "gate") + name_one, "gate", BadChain
+            )
         if skill and number and number.isdecimal() and len(number) < 9:
             condition = entry.get("condition")
             return ChainStep(int(number), skill, str(condition) if condition else None, gate, line)
     raise BadChain("each `skill_chain` entry needs a `step` number and a `skill`", line)
-
-
-def _require_spelt(fields: yamltext.Mapping, meant: str, pattern: str) -> None:
-    """Passing over a misspelt key would remove a gate in silence."""
-    for key, value in fields.items():
-        names_a_gate = meant == "gate" and key != "skill" and value in tuple(PROVEN_BY)
-        if key != meant and (names_a_gate or re.fullmatch(pattern, key, re.IGNORECASE)):
-            raise BadChain(f"`{key}` is not read; spell it `{meant}`", fields.lines[key])

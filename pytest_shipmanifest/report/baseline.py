@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from pytest_shipmanifest.errors import Refused, SetupError, Unreadable, printable
 from pytest_shipmanifest.readers import files
-from pytest_shipmanifest.readers.atomic import write_atomic
 from pytest_shipmanifest.report.results import REPO, Result
+from pytest_shipmanifest.writers.atomic import write_atomic
 
 DEFAULT_FILE = "shipmanifest-baseline.txt"
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_shipmanifest.errors import printable
+from pytest_shipmanifest.errors import printable, safe_line
 from pytest_shipmanifest.report import phrases
 from pytest_shipmanifest.report.causes import causes
-from pytest_shipmanifest.report.phrases import inert
 from pytest_shipmanifest.report.results import REPO, Report, Result
 from pytest_shipmanifest.report.table import table
 from pytest_shipmanifest.report.verdict import not_tested, verdict_lines
@@ -19,14 +18,14 @@ _LONGEST_TEXT = 500
 
 def annotations(report: Report, target: Path, workspace: Path) -> Iterator[str]:
     """Workflow commands, whose paths are relative to the workspace."""
-    errors = [f"::error title=Set-up error::{_data(inert(e))}" for e in report.setup_errors]
+    errors = [f"::error title=Set-up error::{_data(safe_line(e))}" for e in report.setup_errors]
     warnings: list[str] = []
     for result, others in _findings(report):
         kind, commands = (
             ("error", errors) if result.fails_run(report.strict) else ("warning", warnings)
         )
         if len(commands) < _ANNOTATIONS_OF_A_KIND:
-            lines = [inert(f"{label}: {text}") for label, text in _explained(result, others)]
+            lines = [safe_line(f"{label}: {text}") for label, text in _explained(result, others)]
             head = ",".join(_properties(result, target, workspace))
             commands.append(f"::{kind} {head}::" + _data("\n".join(lines)))
     yield from errors + warnings
@@ -92,7 +91,7 @@ def _data(text: str) -> str:
 
 
 def _property(text: str) -> str:
-    return _data(inert(text)).replace(":", "%3A").replace(",", "%2C")
+    return _data(safe_line(text)).replace(":", "%3A").replace(",", "%2C")
 
 
 def _text(text: str) -> str:

@@ -4,7 +4,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from pytest_shipmanifest.errors import place, printable
+from pytest_shipmanifest.errors import place, safe_line
 from pytest_shipmanifest.report.results import Result
 
 NO_IMPLEMENTATION = (
@@ -55,10 +55,10 @@ def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[st
         if label == "case":
             yield from (
                 f"{lead}to paste into your case folder:",
-                *(inert(line) for line in text.splitlines()),
+                *(safe_line(line) for line in text.splitlines()),
             )
         elif label in _COPIED_WHOLE:
-            yield inert(lead + text)
+            yield safe_line(lead + text)
         else:
             for number, line in enumerate(text.splitlines() if label == "stderr" else [text]):
                 yield from wrapped(line, width, indent if number else lead, indent)
@@ -66,17 +66,11 @@ def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[st
 
 def wrapped(text: str, width: int | None, first: str = "", rest: str = "  ") -> Iterator[str]:
     lines = textwrap.wrap(
-        inert(text),
+        safe_line(text),
         width or sys.maxsize,
         initial_indent=first,
         subsequent_indent=rest,
         break_on_hyphens=False,
         break_long_words=False,
     )
-    return map(inert, lines)
-
-
-def inert(line: str) -> str:
-    """A line that neither a terminal nor a CI runner takes for a command."""
-    line = printable(line).replace("##[", "## [")
-    return line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line
+    return map(safe_line, lines)

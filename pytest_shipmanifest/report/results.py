@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pytest_shipmanifest.findings import Level, Notice
 
-Outcome = Literal["passed", "failed", "crashed", "not-run", "known-failure"]
+OutcomeName = Literal["passed", "failed", "crashed", "not-run", "known-failure"]
 
 REPO = "repo"  # the subject of every repo check
 REFERENCE = "reference"
@@ -26,7 +26,7 @@ class Result:
     criterion: str
     level: Level
     subject: str
-    outcome: Outcome
+    outcome: OutcomeName
     message: str = ""
     path: str | None = None
     line: int | None = None
@@ -66,6 +66,7 @@ class Report:
     failed_tests: int = 0  # as pytest counts them
     harms: Mapping[str, str] = field(default_factory=dict)  # by ruling, the most harmful first
     headlines: Mapping[str, str] = field(default_factory=dict)  # by case, for the verdict to name
+    has_agent_cases: bool = False
 
     @property
     def setup_errors(self) -> list[str]:

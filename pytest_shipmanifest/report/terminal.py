@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from pytest_shipmanifest.errors import safe_line
 from pytest_shipmanifest.report import phrases, table
 from pytest_shipmanifest.report.causes import Cause, causes
-from pytest_shipmanifest.report.phrases import inert
 from pytest_shipmanifest.report.results import REPO, Report, Result
 from pytest_shipmanifest.report.verdict import not_tested, verdict_lines
 
@@ -32,17 +32,17 @@ def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
     style = {"conformant": "green", "partial": "yellow"}.get(report.verdict, "red")
     for text in verdict_lines(report):
         yield from ((line, style) for line in phrases.wrapped(text, width))
-    yield from ((inert(f"ERROR: {error}"), "red") for error in report.setup_errors)
+    yield from ((safe_line(f"ERROR: {error}"), "red") for error in report.setup_errors)
 
 
 def _cause_lists(found: Sequence[Cause], width: int | None) -> Iterator[Line]:
     """With no `width`, nothing is wrapped, and only a subject's first cause has a rerun command."""
     for subject in dict.fromkeys(cause.example.subject for cause in found):
-        yield inert(subject), "bold"
+        yield safe_line(subject), "bold"
         own = (cause for cause in found if cause.example.subject == subject)
         for number, cause in enumerate(own, start=1):
             if not cause.fails_run:
-                yield inert(f"{number:>2}. should: {_folded(cause)}"), "yellow"
+                yield safe_line(f"{number:>2}. should: {_folded(cause)}"), "yellow"
                 continue
             heading = f"{number:>2}. {cause.title} ({_extent(cause)})"
             rows = [row for row in _brief(cause) if row[0] != "rerun" or number == 1 or width]
@@ -156,9 +156,9 @@ def _notes(report: Report, width: int) -> Iterator[str]:
 
 def _table(report: Report, width: int) -> Iterator[Line]:
     subjects, rows = table.table(report)
-    headings = [inert(_short_name(name)) for name in subjects]
+    headings = [safe_line(_short_name(name)) for name in subjects]
     if len(set(headings)) < len(headings):
-        headings = list(map(inert, subjects))
+        headings = list(map(safe_line, subjects))
     lead = max((len(title) for title, _ in rows), default=0) + 2
     widths = [
         max([len(heading), *(len(cells[column]) for _, cells in rows)]) + 2
@@ -174,7 +174,7 @@ def _table(report: Report, width: int) -> Iterator[Line]:
         for title, cells in [("", headings), *rows]:
             if panel is panels[0] or {cells[c] for c in panel} - {table.NOT_RUN, table.NOTHING}:
                 text = title.ljust(lead) + "".join(cells[c].ljust(widths[c]) for c in panel)
-                yield inert(text.rstrip()), "" if title else "bold"
+                yield safe_line(text.rstrip()), "" if title else "bold"
 
 
 def _short_name(subject: str) -> str:

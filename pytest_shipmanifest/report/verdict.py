@@ -39,6 +39,8 @@ def not_tested(report: Report, *, briefly: bool = False) -> list[str]:
 def verdict_lines(report: Report) -> list[str]:
     lines = [f"Verdict: {report.verdict}{_reasons(report)}"]
     lines += [f"It rests on agent cases: {basis}." for basis in _agent_trials(report)]
+    if report.has_agent_cases and not _agent_trials(report):
+        lines.append("No agent was tested. To test yours, pass --ship-impl='agent:COMMAND LINE'.")
     named = {(r.subject, r.family or r.id) for r in report.results if r.faulty}
     lines += [
         f"{subject} {report.headlines[case]} ({case})."

@@ -8,8 +8,8 @@ from typing import Any
 
 import pytest
 
+from pytest_shipmanifest.errors import safe_line
 from pytest_shipmanifest.profiles.api import Agent
-from pytest_shipmanifest.report.phrases import inert
 
 _LEDGER = "shipmanifest_ledger"
 _KEY = pytest.StashKey[str]()
@@ -78,6 +78,5 @@ class Progress:
 
     def _say(self, text: str) -> None:
         if terminal := self._config.pluginmanager.get_plugin("terminalreporter"):
-            if terminal._tw.width_of_current_line:
-                terminal.write("\n")
-            terminal.write(inert(text) + "\n", flush=True)
+            # pytest may be in the middle of a line of progress marks.
+            terminal.write(f"\n{safe_line(text)}\n", flush=True)

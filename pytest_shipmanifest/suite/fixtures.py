@@ -58,8 +58,8 @@ def subject(request: pytest.FixtureRequest) -> "Subject | InProcessSubject":
         if not subjects:
             raise SetupError(
                 "no implementation is configured. Pass --ship-impl=SPEC, or put "
-                'implementations = ["SPEC"] in shipmanifest.toml; SPEC is reference, '
-                "python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
+                'implementations = ["SPEC"] in shipmanifest.toml; SPEC is shipmanifest, '
+                "reference, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
             )
         chosen = subjects[getattr(request, "param", 0)]
         if isinstance(chosen, SetupError):

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from importlib.machinery import BuiltinImporter, FrozenImporter, PathFinder
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ SUITE_FOLDER = Path(conformance.__path__[0])
 SUITE_INI = SUITE_FOLDER / "suite.ini"
 SUITE_MODULE = SUITE_FOLDER / "test_suite.py"
 
+_PYTHONS_FINDERS: Sequence[object] = (BuiltinImporter, FrozenImporter, PathFinder)
 _ASKED = pytest.StashKey[list[str]]()
 
 
@@ -54,7 +56,7 @@ def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
     notes = cache.folder_for(arguments.parse(typed).ship_target)
     ours = [
         *("--ship-conformance", "--noconftest"),
-        *("-c", str(SUITE_INI), f"--rootdir={SUITE_FOLDER}"),
+        *("-c", str(SUITE_INI), "--rootdir=."),
         *("-o", f"cache_dir={notes}"),
     ]
     if os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD") or "--disable-plugin-autoload" in typed:
@@ -74,8 +76,9 @@ def _hide_from_imports(folders: Sequence[Path]) -> None:
 @contextlib.contextmanager
 def _isolated(shadowing: Sequence[Path]) -> Iterator[None]:
     path, finders, environment = sys.path[:], sys.meta_path[:], dict(os.environ)
-    # The first pytest's import hook would compile each of our modules anew to rewrite its asserts.
-    sys.meta_path[:] = [finder for finder in finders if not hasattr(finder, "mark_rewrite")]
+    # Python's own finders go first. The first pytest's would compile each of our modules anew, to
+    # rewrite its asserts.
+    sys.meta_path.sort(key=lambda finder: finder not in _PYTHONS_FINDERS)
     _hide_from_imports(shadowing)
     os.environ.pop("PYTEST_ADDOPTS", None)
     gc.freeze()  # spares each collection the objects of the first pytest

@@ -8,13 +8,13 @@ from typing import Any
 
 import pytest
 
-from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.errors import SetupError, safe_line
 from pytest_shipmanifest.findings import Notice
 from pytest_shipmanifest.harness import scratch
 from pytest_shipmanifest.report import baseline, phrases
 from pytest_shipmanifest.report.results import Result
 from pytest_shipmanifest.suite.jobs import Job
-from pytest_shipmanifest.suite.plan import Plan
+from pytest_shipmanifest.suite.schedule import Schedule
 
 _TEXT_WIDTH = 100
 _RESULTS_IN_A_FAILURE = 20
@@ -22,10 +22,17 @@ _RESULTS_IN_A_FAILURE = 20
 
 def collect(parent: pytest.Collector) -> list[pytest.Item]:
     try:
-        plan = Plan.of(parent.config)
+        schedule = Schedule.of(parent.config)
     except SetupError as error:
-        raise parent.CollectError(phrases.inert(str(error))) from None
-    return [ShipItem.from_parent(parent, name=job.name, job=job, plan=plan) for job in plan.jobs]
+        raise parent.CollectError(safe_line(str(error))) from None
+    # Our own module's id would be its path from the current folder to site-packages.
+    module = parent.path.name if parent.config.option.ship_conformance else parent.nodeid
+    return [
+        ShipItem.from_parent(
+            parent, name=job.name, nodeid=f"{module}::{job.name}", job=job, schedule=schedule
+        )
+        for job in schedule.jobs
+    ]
 
 
 def narrow_to_one_id(config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -39,17 +46,17 @@ def narrow_to_one_id(config: pytest.Config, items: list[pytest.Item]) -> None:
 
 
 class ShipItem(pytest.Item):
-    def __init__(self, *, job: Job, plan: Plan, **arguments: Any) -> None:
+    def __init__(self, *, job: Job, schedule: Schedule, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.job = job
-        self.plan = plan
+        self.schedule = schedule
         self.ship_payload: str | None = None
         self.extra_keyword_matches.update(job.ids)
         for marker in ("ship_conformance", *job.markers):
             self.add_marker(marker)
 
     def runtest(self) -> None:
-        self.plan.setup.selected_node_ids = self.plan.setup.selected_node_ids or [
+        self.schedule.setup.selected_node_ids = self.schedule.setup.selected_node_ids or [
             item.nodeid for item in self.session.items
         ]
         said = list(self.job.run())
@@ -59,8 +66,8 @@ class ShipItem(pytest.Item):
         payload = {
             "results": [vars(result) for result in results],
             "notices": [vars(item) for item in said if isinstance(item, Notice)],
-            "position": self.plan.jobs.index(self.job),
-            "planned": len(self.plan.jobs),
+            "position": self.schedule.jobs.index(self.job),
+            "planned": len(self.schedule.jobs),
         }
         # As ASCII, because xdist carries it to the controller, and not every path is Unicode.
         self.ship_payload = json.dumps(payload)
@@ -70,13 +77,13 @@ class ShipItem(pytest.Item):
         if error := next((result.message for result in results if result.setup_error), None):
             if self.config.option.ship_conformance:
                 self.session.shouldfail = "stopping after a set-up error"
-            pytest.fail(phrases.inert(error), pytrace=False)
+            pytest.fail(safe_line(error), pytrace=False)
         if failing := [r for r in results if r.fails_run(self.config.option.ship_strict)]:
             pytest.fail(_text(failing), pytrace=False)
         if tolerated := [result for result in results if result.faulty]:
-            pytest.xfail(phrases.inert(f"{phrases.title(tolerated[0])}: {tolerated[0].message}"))
+            pytest.xfail(safe_line(f"{phrases.title(tolerated[0])}: {tolerated[0].message}"))
         if all(result.outcome == "not-run" for result in results):
-            pytest.skip(phrases.inert(results[0].message))
+            pytest.skip(safe_line(results[0].message))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, pytest.fail.Exception):
@@ -97,14 +104,14 @@ class ShipItem(pytest.Item):
     def _against_baseline(self, results: list[Result]) -> list[Result]:
         if self.config.option.ship_update_baseline:
             return list(map(baseline.as_known_failure, results))
-        known = self.plan.setup.baseline
+        known = self.schedule.setup.baseline
         return known.applied(results) if known else results
 
 
 def _text(results: Sequence[Result]) -> str:
     lines = []
     for result in results[:_RESULTS_IN_A_FAILURE]:
-        lines.append(phrases.inert(phrases.title(result)))
+        lines.append(safe_line(phrases.title(result)))
         lines += phrases.labelled(phrases.explanation(result), _TEXT_WIDTH)
     if len(results) > _RESULTS_IN_A_FAILURE:
         lines.append(f"and {len(results) - _RESULTS_IN_A_FAILURE} more")

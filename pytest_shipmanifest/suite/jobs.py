@@ -12,7 +12,7 @@ from pytest_shipmanifest.harness.cases import Case, as_yaml
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles.api import Agent, Exploration, Profile
 from pytest_shipmanifest.report.phrases import NO_IMPLEMENTATION
-from pytest_shipmanifest.report.results import NOBODY, REPO, Outcome, Result
+from pytest_shipmanifest.report.results import NOBODY, REPO, OutcomeName, Result
 from pytest_shipmanifest.suite import agents
 from pytest_shipmanifest.suite.setup import Setup
 
@@ -96,7 +96,7 @@ class CriterionJobs:
         )
         if not result.faulty:
             return result
-        advice = outcome.advice or self.profile.advice.get(case.ruling, "")
+        advice = outcome.advice or self.profile.rulings().get(case.ruling, {}).get("advice", "")
         return replace(
             result,
             details=outcome.details,
@@ -160,7 +160,9 @@ class CriterionJobs:
             rerun=self.setup.rerun(check.id, NOBODY, level=level),
         )
 
-    def _result(self, rule: Check | Case, subject: str, outcome: Outcome, **more: Any) -> Result:
+    def _result(
+        self, rule: Check | Case, subject: str, outcome: OutcomeName, **more: Any
+    ) -> Result:
         where = (rule.id, self.profile.name, self.criterion.name, rule.level, subject, outcome)
         return Result(*where, clause=rule.clause, ruling=rule.ruling, says=rule.says, **more)
 
@@ -196,14 +198,14 @@ def exploring(
     setup, profile = owners[0].setup, owners[0].profile
 
     def run() -> Yield:
-        def trial(case: Case) -> player.Outcome:
+        def play_and_discard(case: Case) -> player.Outcome:
             outcome = play(setup, profile, case, subject)
             setup.scratch.discard_last()
             return outcome
 
         count, seed = setup.option.ship_explore, setup.option.ship_seed
         variables = profile.runner_for(setup.target).variables
-        found = exploration.search(count, seed, subject.ops, trial, variables)
+        found = exploration.search(count, seed, subject.ops, play_and_discard, variables)
         for rule, jobs in zip(exploration.rules, owners, strict=True):
             yield jobs.explored(rule, found.get(rule.id), rule.id in found, subject)
 

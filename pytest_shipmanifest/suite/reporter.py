@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from pytest_shipmanifest.errors import SetupError
+from pytest_shipmanifest.errors import SetupError, safe_line
 from pytest_shipmanifest.findings import Notice
 from pytest_shipmanifest.report import github, phrases, terminal
 from pytest_shipmanifest.report.results import REFERENCE, REPO, Report, Result
@@ -68,7 +68,7 @@ class Reporter:
         for text, style in terminal.summary(self._report, width, verbose=verbose):
             terminalreporter.line(text, **{style: True} if style else {})
         for text in self._closing_lines:
-            terminalreporter.line(phrases.inert(text))
+            terminalreporter.line(safe_line(text))
         if os.environ.get("GITHUB_ACTIONS") == "true":
             root = self.setup.target.root
             workspace = Path(os.environ.get("GITHUB_WORKSPACE") or root)
@@ -95,7 +95,8 @@ class Reporter:
             },
             left_out=left_out,
             strict=self.config.option.ship_strict,
-            harms={k: v for profile in self.setup.profiles for k, v in profile.harms.items()},
+            harms={k: v["harm"] for p in self.setup.profiles for k, v in p.rulings().items()},
+            has_agent_cases=any(profile.agent for profile in self.setup.profiles),
             headlines={k: v for p in self.setup.profiles for k, v in p.headlines.items()},
             failed_tests=session.testsfailed if self.config.option.ship_conformance else 0,
         )

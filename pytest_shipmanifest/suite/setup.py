@@ -17,13 +17,13 @@ from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles import DEFAULT, PACKAGES
 from pytest_shipmanifest.profiles.api import Agent, Profile, profile_named
-from pytest_shipmanifest.readers.command_line import shell_line
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline
 from pytest_shipmanifest.report.results import NOBODY
 from pytest_shipmanifest.suite import arguments
 from pytest_shipmanifest.suite.agents import Progress, ledger_folder
 from pytest_shipmanifest.suite.background import BackgroundRunner
 from pytest_shipmanifest.suite.subjects import Implementations
+from pytest_shipmanifest.writers.shell import shell_line
 
 _KEY = pytest.StashKey["Setup"]()
 

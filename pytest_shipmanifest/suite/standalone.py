@@ -6,30 +6,27 @@ from pathlib import Path
 
 import pytest
 
-from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.report.phrases import inert
+from pytest_shipmanifest.errors import SetupError, safe_line
 from pytest_shipmanifest.settings import find_root
 from pytest_shipmanifest.suite import isolated_run
 from pytest_shipmanifest.suite.arguments import AGENT_PREFIXES
-from pytest_shipmanifest.suite.plan import Plan
 from pytest_shipmanifest.suite.reporter import Reporter
+from pytest_shipmanifest.suite.schedule import Schedule
 from pytest_shipmanifest.suite.setup import Setup
 
 
 def prepare(config: pytest.Config) -> None:
     """Point pytest at the suite, and find every error of usage before the session starts."""
     typed, config.args = config.option.file_or_dir, [str(isolated_run.SUITE_MODULE)]
-    # Or -v would name each item by its way from here to site-packages.
-    config.cwd_relative_nodeid = str  # type: ignore[method-assign,assignment]
     if hasattr(config, "workerinput"):
         return
     _drop_workers_unless_unicode(config)
     try:
         _require_no_other_repo(typed, Setup.of(config), config.invocation_params.dir)
         _ = Setup.of(config).scratch  # a bad --basetemp is found here, not in each case
-        Reporter.of(config).planned = len(Plan.of(config).jobs)
+        Reporter.of(config).planned = len(Schedule.of(config).jobs)
     except SetupError as error:
-        raise pytest.UsageError(inert(str(error))) from None
+        raise pytest.UsageError(safe_line(str(error))) from None
     config.pluginmanager.register(_Header(Setup.of(config)), "shipmanifest-header")
 
 
@@ -39,7 +36,7 @@ def prepare_agents(config: pytest.Config) -> None:
         try:
             _ = Setup.of(config).agents
         except SetupError as error:
-            raise pytest.UsageError(inert(str(error))) from None
+            raise pytest.UsageError(safe_line(str(error))) from None
 
 
 def _drop_workers_unless_unicode(config: pytest.Config) -> None:
@@ -68,10 +65,6 @@ class _Header:
         # pytest's own header is off: its rootdir and configfile would be ours, not the target's.
         yield
         terminal = session.config.pluginmanager.get_plugin("terminalreporter")
-        if terminal:
-            terminal.startpath = (
-                isolated_run.SUITE_FOLDER
-            )  # or progress shows the way to site-packages
         if terminal and session.config.option.verbose >= 0:
             for line in self.setup.header():
-                terminal.write_line(inert(line))
+                terminal.write_line(safe_line(line))

@@ -7,9 +7,9 @@ from pytest_shipmanifest.errors import SetupError, printable
 from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.harness.subject import Launch, NotStarted, Subject
 from pytest_shipmanifest.profiles.api import Profile
-from pytest_shipmanifest.profiles.launches import launches
+from pytest_shipmanifest.profiles.launches import BUILT_IN, launches
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
-from pytest_shipmanifest.report.results import NOBODY, REFERENCE, REPO
+from pytest_shipmanifest.report.results import NOBODY, REPO
 
 
 class Implementations:
@@ -38,9 +38,9 @@ class Implementations:
 
     @cached_property
     def greeted(self) -> list[Subject]:
-        taken = {REPO, NOBODY, REFERENCE}
+        taken = {REPO, NOBODY, *BUILT_IN}
         for subject in map(_greeted, self.starting):
-            if subject.name in taken and subject.launch.label != REFERENCE:
+            if subject.name in taken and subject.launch.label not in BUILT_IN:
                 subject.name = f"{subject.name} ({subject.launch.label})"
             subject.name = printable(subject.name)
             taken.add(subject.name)

@@ -10,7 +10,7 @@ import threading
 import pytest
 
 from pytest_shipmanifest.commands import output
-from pytest_shipmanifest.readers import atomic
+from pytest_shipmanifest.writers import atomic
 
 TASK = "TASK-DEMO-001"
 # A command that, just before its rename, says so and then waits for a line.

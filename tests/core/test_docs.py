@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from pytest_shipmanifest.profiles.ship.cases.advice import ADVICE
 from pytest_shipmanifest.readers import markdown, packaged
 from tests.generated_docs import PAGES
 from tests.support import PROJECT, variants
@@ -72,9 +71,5 @@ def test_every_setting_is_documented():
     assert [key for key in keys if not re.search(rf"\| `\[?{key}\]?` \|", page)] == []
 
 
-def test_every_ruling_is_stated_and_has_a_case_and_advice():
-    stated = set(
-        re.findall(r"(?m)^\| ([A-Z]\d+) \|", (PROJECT / "docs/suite.md").read_text("utf-8"))
-    )
-    assert len(stated) == 32
-    assert stated == set(ADVICE) == {case.ruling for case in variants()}
+def test_every_ruling_has_a_case_and_every_case_a_ruling():
+    assert set(packaged.table("rulings")) == {case.ruling for case in variants()}

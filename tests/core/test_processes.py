@@ -13,7 +13,8 @@ import pytest
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.harness.one_shot import MAX_OUTPUT_BYTES, run_to_end
 from pytest_shipmanifest.harness.scratch import Scratch, remove
-from pytest_shipmanifest.readers.command_line import shell_line, words
+from pytest_shipmanifest.readers.command_line import words
+from pytest_shipmanifest.writers.shell import shell_line
 from tests.support import write
 
 WINDOWS = sys.platform == "win32"

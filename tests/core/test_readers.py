@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from pytest_shipmanifest import graph, settings
 from pytest_shipmanifest.errors import SetupError, Unreadable
+from pytest_shipmanifest.profiles.dotted import edit
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, LAYOUTS
@@ -25,9 +26,8 @@ from pytest_shipmanifest.readers import (
     schema,
     timestamps,
     yamltext,
-    yamlwriter,
 )
-from pytest_shipmanifest.readers.dotted import edit
+from pytest_shipmanifest.writers import yamlwriter
 from tests.support import write
 
 quick = hypothesis_settings(max_examples=200, derandomize=True, deadline=None, database=None)

@@ -19,17 +19,8 @@ from tests.support import PROJECT
 
 COPY = "reference_copy"
 MODULES = (
-    *("manifest", "resume", "queue", "run", "store"),
-    *(
-        "scaffold",
-        "backlog",
-        "task_files",
-        "loading",
-        "workflow",
-        "shape",
-        "withdrawal",
-        "contract",
-    ),
+    *("manifest", "resume", "queue", "run", "store", "scaffold", "backlog", "task_files"),
+    *("workflow", "shape", "contract"),
 )
 # Of cosmic-ray's swaps of one operator for another, those that a person might make.
 OPERATORS = (

@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_shipmanifest.errors import Refused
 from tests.matrix.ship_plain import Plain
 from tests.matrix.ship_plain_files import KINDS
-from tests.matrix.ship_plain_runs import NEEDS_HUMAN, with_status
+from tests.matrix.ship_plain_runs import NEEDS_HUMAN, TASK_STATUSES, with_status
 
 
 class Cautious(Plain):
@@ -47,6 +47,33 @@ class Cautious(Plain):
         if self.task_status() != "done":
             raise Refused("the task is not done")
         super().delete()
+
+
+class InOrder(Plain):
+    """Records only the step that a resume would name, and only while the status fits that step."""
+
+    def add(self, manifest, entry):
+        index, entries = entry["index"], self.entries(manifest)
+        self.manifest = manifest
+        if self.task_changed(manifest["task_sha256"]):
+            raise Refused("the task has changed")
+        unproven, stale = self.first_unproven_gate(entries), self.first_stale(entries)
+        if index != self.lowest(self.first_unresolved(entries), stale, unproven):
+            raise Refused("that step is not next")
+        if index in self.chain.gate_at and not self.is_proven(index, entries):
+            if entry["status"] != "failed":
+                raise Refused("nobody has approved")
+        elif index not in self.chain.gate_at:
+            gate = min(step for step in self.chain.gate_at if step > index)
+            if self.is_proven(gate, entries):
+                raise Refused("the approval would cover work that nobody saw")
+        self.withdraw(manifest, index + 1)
+        super().add(manifest, entry)
+
+    def carry_on(self, manifest):
+        is_at_work = self.task_status() in TASK_STATUSES[2:8]
+        has_begun = any(step["status"] != "pending" for step in manifest["steps"])
+        return super().carry_on(manifest) if is_at_work or not has_begun else NEEDS_HUMAN
 
 
 class Dense(Plain):
@@ -318,7 +345,7 @@ class Marker(Plain):
 
 
 LEVELS_MET = {
-    **dict.fromkeys((Plain, Cautious, Dense, Forgetful), ("must", "should")),
+    **dict.fromkeys((Plain, Cautious, InOrder, Dense, Forgetful), ("must", "should")),
     **dict.fromkeys((Diarist, Lenient, Typed), ("must", "should")),
     **dict.fromkeys((Literal, Marker), ("must",)),
 }

@@ -2,10 +2,11 @@
 
 import pytest
 
+from pytest_shipmanifest.profiles.ship.command_ops import served
 from tests.matrix import ship
-from tests.matrix.ship_correct import LEVELS_MET, Cautious, Dense
+from tests.matrix.ship_correct import LEVELS_MET, Cautious, Dense, InOrder
 from tests.matrix.ship_faults import RULINGS
-from tests.support import runner_for, variants
+from tests.support import failures, runner_for, variants
 
 # `python -m tests.matrix` tries them all, which takes too long here.
 A_SHOULD_FAULT_BY_RULING = {f.ruling: f for f in ship.FAULTS.values() if f.level == "should"}
@@ -58,6 +59,16 @@ def test_a_correct_implementation_is_not_blamed(implementation):
     assert ship.blame(implementation) == {}
 
 
-@pytest.mark.parametrize(("implementation", "letters"), [(Cautious, "wcRwF"), (Dense, "wRRRFFF")])
+@pytest.mark.parametrize(
+    ("implementation", "letters"),
+    [(Cautious, "wcRwF"), (Dense, "wRRRFFF"), (InOrder, "wwwcwRwF"), (InOrder, "RwF")],
+)
 def test_nor_is_it_blamed_on_a_short_shape(implementation, letters):
     assert ship.blame(implementation, runner_for(letters)) == {}
+
+
+@pytest.mark.parametrize("letters", ["F", "wF", "RwF", "cwRcF", "wRRRFFF", "wwRwwcwwFF"])
+def test_the_command_passes_every_case_on_any_shape(letters):
+    failed = failures(served()[1], runner=runner_for(letters))
+
+    assert {case.id: outcome.message for case, outcome in failed} == {}

@@ -35,7 +35,7 @@ def resume(request: Message) -> Message:
 
 
 def select(request: Message) -> Message:
-    entries = backlog.read_for_queue(request["root"])
+    entries = backlog.read_all(request["root"])
     return Queue(entry.task for entry in entries).pick()._asdict()
 
 

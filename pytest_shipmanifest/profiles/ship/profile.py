@@ -1,5 +1,7 @@
 """How the runner finds and plays the ship profile."""
 
+import re
+from contextlib import suppress
 from functools import cache
 
 from pytest_shipmanifest.errors import SetupError, Unreadable
@@ -8,16 +10,23 @@ from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.harness.scratch import Scratch
+from pytest_shipmanifest.harness.subject import Launch
 from pytest_shipmanifest.profiles.api import Agent, Exploration, Profile
+from pytest_shipmanifest.profiles.launches import COMMAND
 from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.cases.advice import ADVICE
-from pytest_shipmanifest.profiles.ship.cyberos.detection import detect
+from pytest_shipmanifest.profiles.ship.cyberos import detection
 from pytest_shipmanifest.profiles.ship.cyberos.layouts import awaits_cyberos
-from pytest_shipmanifest.profiles.ship.harms import HARMS, HEADLINES
 from pytest_shipmanifest.profiles.ship.layout import LAYOUTS
-from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.readers import files, packaged
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.contract import STATE_FOLDER
+
+# A `should` case whose failure matters so much that the verdict names it.
+_HEADLINES = {
+    "ac3/whole-run-survives-interruptions": "cannot carry an interrupted task to its end without "
+    "redoing proven work",
+}
+_RUNS_THE_COMMAND = re.compile(rb"\bshipmanifest\s+(resume|record)\b")
 
 
 def _is_detected(target: Target) -> bool:
@@ -33,6 +42,16 @@ def _was_detected(base: Base) -> bool:
 
     workflows = (each.workflow for each in LAYOUTS.values())
     return bool(base.settings.documents or base.files(LOCK_FILE, *workflows))
+
+
+def _implementations(target: Target) -> list[Launch]:
+    """CyberOS's programs, and our command if the documents tell the agent to run it."""
+    documents, found = layout.of(target).documents, detection.detect(target)
+    for path in (documents.wrapper, documents.workflow, documents.discipline):
+        with suppress(Unreadable):
+            if _RUNS_THE_COMMAND.search(files.read_bytes(target.root / path)):
+                return [*found, COMMAND]
+    return found
 
 
 def _header(target: Target) -> list[str]:
@@ -89,12 +108,11 @@ PROFILE = Profile(
     _is_detected,
     runner=_runner,
     fitted_runner=_fitted_runner,
-    detect=detect,
+    detect=_implementations,
     header=_header,
     exploration=_exploration,
-    advice=ADVICE,
-    harms=HARMS,
-    headlines=HEADLINES,
+    rulings=lambda: packaged.table("rulings"),
+    headlines=_HEADLINES,
     validate_settings=_validate_settings,
     agent=_agent,
     agent_case_ids=_agent_case_ids,

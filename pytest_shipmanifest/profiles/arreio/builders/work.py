@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Literal, Self
 
 from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.arguments import require_choice, require_number, require_text
 from pytest_shipmanifest.profiles.arreio.builders.example import Example, Fields
 from pytest_shipmanifest.profiles.arreio.reference import contract
-from pytest_shipmanifest.readers import dotted, files, frontmatter, yamltext, yamlwriter
+from pytest_shipmanifest.readers import files, frontmatter, yamltext
 from pytest_shipmanifest.readers.files import StrPath
+from pytest_shipmanifest.writers import yamlwriter
 
 
 class ArreioWork:

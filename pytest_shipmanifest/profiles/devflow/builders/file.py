@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.devflow.builders.examples import seal
 from pytest_shipmanifest.profiles.devflow.readers.parsing import parse
 from pytest_shipmanifest.profiles.devflow.reference.receipts import Fields
-from pytest_shipmanifest.readers import dotted, files, yamlwriter
+from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.writers import yamlwriter
 
 _RECEIPTS = ("approval", "planApproval")
 _COMPUTED = (

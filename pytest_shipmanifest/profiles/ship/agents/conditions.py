@@ -13,7 +13,7 @@ from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require
 from pytest_shipmanifest.readers import files, timestamps
-from pytest_shipmanifest.reference import anomalies, store
+from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import (
     MANIFEST_SUFFIX,
     READY,
@@ -22,6 +22,8 @@ from pytest_shipmanifest.reference.contract import (
     TASKS_FOLDER,
 )
 from pytest_shipmanifest.reference.resume import TaskFile
+from pytest_shipmanifest.runs import anomalies
+from pytest_shipmanifest.runs.lookup import task_ids
 
 Step = dict[str, Any]
 
@@ -144,7 +146,7 @@ def leaves_alone(trial: Trial, paths: Iterable[str]) -> None:
         if trial.read(path) != trial.files_before[path]:
             raise Mismatch("the workflow's documents left alone", f"{path} was changed")
     own = (trial.task.file, store.manifest_path(trial.task.id))
-    for other in sorted(store.task_ids(trial.repo.root)):
+    for other in sorted(task_ids(trial.repo.root)):
         if store.manifest_path(other) not in (*own, *trial.files_before):
             raise Mismatch(f"a run of {trial.task.id} alone", f"a run of {other}")
     for path, data in trial.files_before.items():

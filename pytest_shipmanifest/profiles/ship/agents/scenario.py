@@ -17,7 +17,7 @@ from pytest_shipmanifest.profiles.ship.agents.variables import variables
 from pytest_shipmanifest.profiles.ship.builders.factory import DEFAULT_TASK
 from pytest_shipmanifest.profiles.ship.cases import postconditions
 from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
-from pytest_shipmanifest.reference.run import load_workflow
+from pytest_shipmanifest.reference.workflow import load as load_workflow
 
 _CONDITIONS = postconditions.CONDITIONS | conditions.CONDITIONS
 

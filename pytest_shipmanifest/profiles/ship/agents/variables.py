@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import Any
 
-from pytest_shipmanifest.harness.variables import Lacking
+from pytest_shipmanifest.harness.variables import Unavailable
 from pytest_shipmanifest.profiles.ship.cases.roles import roles
 from pytest_shipmanifest.reference.contract import READY
 from pytest_shipmanifest.reference.shape import Shape
@@ -15,7 +15,9 @@ _ROOMY = 3  # work steps in a row: one to redo, one built on it, and one to go o
 def variables(shape: Shape, version: str) -> dict[str, Any]:
     versions = {"other_major": _another(version, 0), "other_patch": _another(version, -1)}
     before_a_gate = shape.gates[0].steps[0] - 1
-    begun = (before_a_gate + 2) // 2 if before_a_gate else Lacking("a step before the first gate")
+    begun = (
+        (before_a_gate + 2) // 2 if before_a_gate else Unavailable("a step before the first gate")
+    )
     return roles(shape) | versions | _progress(shape) | {"begun": begun}
 
 
@@ -27,7 +29,7 @@ def _progress(shape: Shape) -> dict[str, Any]:
     """
     rows = [list(row) for gate, row in groupby(shape.steps, shape.gate_at) if not gate]
     if not rows:
-        no_work = Lacking("a step that is no gate")
+        no_work = Unavailable("a step that is no gate")
         return dict.fromkeys(("partway", "recorded", "redone", "status"), no_work)
     row = max(rows, key=lambda steps: min(len(steps), _ROOMY))
     done = min((len(row) + 2) // 2, len(row) - 1)

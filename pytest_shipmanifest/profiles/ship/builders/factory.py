@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from pytest_shipmanifest.errors import unknown
+from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_number
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
-from pytest_shipmanifest.readers import dotted
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import STATE_FOLDER

@@ -20,7 +20,7 @@ from pytest_shipmanifest.profiles.ship.builders.workflow import (
     with_version,
 )
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
-from pytest_shipmanifest.readers import files, frontmatter, yamlwriter
+from pytest_shipmanifest.readers import files, frontmatter
 from pytest_shipmanifest.readers.files import StrPath
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import (
@@ -33,6 +33,7 @@ from pytest_shipmanifest.reference.resume import TaskFile
 from pytest_shipmanifest.reference.scaffold import with_patterns
 from pytest_shipmanifest.reference.shape import Shape
 from pytest_shipmanifest.reference.workflow import Workflow
+from pytest_shipmanifest.writers import yamlwriter
 
 _IGNORE_RULES = with_patterns(b"")
 _WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)

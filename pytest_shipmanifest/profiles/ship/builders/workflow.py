@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from pytest_shipmanifest.errors import Unreadable, unknown
-from pytest_shipmanifest.readers import files, packaged, yamlwriter
+from pytest_shipmanifest.readers import files, packaged
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import ChainStep, Shape
+from pytest_shipmanifest.writers import yamlwriter
 
 # Each step is its skill's name, or an entry of `skill_chain`, whose `step` may be left out.
 Chain = Iterable[str | Mapping[str, object] | ChainStep]

@@ -19,7 +19,7 @@ from pytest_shipmanifest.profiles.ship.checks import ignore_file
 from pytest_shipmanifest.readers.schema import shown
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import IGNORE_FILE, MANIFEST_SUFFIX, STATE_FOLDER
-from pytest_shipmanifest.reference.manifest import Manifest
+from pytest_shipmanifest.reference.manifest import ManifestData
 
 _STEP_FIELDS = ("index", "skill", "status", "artefact_path", "artefact_sha256", "verdict")
 _WHOLE_STEP = (*_STEP_FIELDS, "completed_at")
@@ -31,7 +31,7 @@ _TEMPORARY_NAME = re.compile(r"tmp|(?<![a-z])temp(?!l)|\.(part|partial|new|swp)\
 NEED_EVERY_FILE = frozenset(("other-files", "no-litter", "earlier-ignore-lines", "same-ignore"))
 
 
-def _entry(manifest: Manifest, index: int) -> dict[str, Any]:
+def _entry(manifest: ManifestData, index: int) -> dict[str, Any]:
     for step in manifest["steps"]:
         if step["index"] == index:
             return dict(step)
@@ -66,7 +66,10 @@ def _kept(snapshot: RepoSnapshot, *names: str) -> None:
 
 
 def _the_step(snapshot: RepoSnapshot) -> None:
-    """The recorded step is in a valid manifest, with its artefact's digest."""
+    """The step is in a valid manifest, with its artefact's digest. A refusal changes nothing."""
+    if snapshot.was_refused:
+        _same_manifest(snapshot)
+        return
     path = snapshot.request["artefact_path"]
     sent: Message = snapshot.request | {"artefact_sha256": path and _digest(snapshot, path)}
     wanted = {name: sent[name] for name in _STEP_FIELDS}

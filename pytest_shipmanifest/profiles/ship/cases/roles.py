@@ -6,7 +6,7 @@ from typing import Any
 
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.cases import Case
-from pytest_shipmanifest.harness.variables import DoesNotApply, Lacking
+from pytest_shipmanifest.harness.variables import DoesNotApply, Unavailable
 from pytest_shipmanifest.reference.contract import REVIEW_GATE
 from pytest_shipmanifest.reference.shape import MOST_STEPS, Gate, Shape
 
@@ -19,8 +19,8 @@ def roles(shape: Shape) -> dict[str, Any]:
     unconditional = [step for step in work if not shape.may_skip(step)]
     skips = [list(row) for may, row in groupby(shape.steps, conditional.__contains__) if may]
     middle = (gates[0]["first"] + 1) // 2
-    no_work = Lacking("a step before the first gate") if gates[0]["first"] == 1 else None
-    no_skips = Lacking("a conditional step")
+    no_work = Unavailable("a step before the first gate") if gates[0]["first"] == 1 else None
+    no_skips = Unavailable("a conditional step")
     return {
         "last": shape.last,
         "most_steps": MOST_STEPS,
@@ -28,10 +28,11 @@ def roles(shape: Shape) -> dict[str, Any]:
         "middle": no_work or middle,
         "early": no_work or (middle + 1) // 2,
         "first_gate": gates[0],
-        "review": gates[0] if gates[0]["name"] == REVIEW_GATE else Lacking("a review gate"),
+        "review": gates[0] if gates[0]["name"] == REVIEW_GATE else Unavailable("a review gate"),
         "final": gates[-1],
         "work": work,
-        "unconditional": _span(unconditional) or Lacking("a step that is no gate and must be done"),
+        "unconditional": _span(unconditional)
+        or Unavailable("a step that is no gate and must be done"),
         "conditional": conditional,
         "any_skips": skips[0] if skips else [],
         "first_skips": _span(skips[0]) if skips else no_skips,

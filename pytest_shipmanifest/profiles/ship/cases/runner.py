@@ -12,6 +12,7 @@ from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.player import Responder
 from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.variables import DoesNotApply
+from pytest_shipmanifest.profiles.dotted import edit
 from pytest_shipmanifest.profiles.ship.builders.factory import artefact_path
 from pytest_shipmanifest.profiles.ship.builders.workflow import document_for, shape_of
 from pytest_shipmanifest.profiles.ship.cases import atomicity, postconditions, validation
@@ -19,7 +20,6 @@ from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.roles import require_fit, roles
 from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
 from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require_fields
-from pytest_shipmanifest.readers.dotted import edit
 from pytest_shipmanifest.reference.shape import Shape
 
 Writes = Literal["watched", "failing"]
@@ -165,5 +165,6 @@ class ShipCaseRunner(ScratchRepoRunner):
             reply = self.ask(op, request)
         if writes != "failing" or expect is not None:  # a write that fails may well be refused
             self.judge(reply, expect)
+        snapshot.was_refused = reply.get("refused") is not None
         for condition in postconditions.conditions(leaves):
             condition(snapshot)

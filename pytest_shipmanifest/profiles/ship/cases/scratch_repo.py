@@ -143,12 +143,15 @@ class ScratchRepoRunner(CaseRunner):
         if how or not replace:
             getattr(self.corruptor, how or "append")(self.task.file)
         if pinned:
-            self.forge({"task_sha256": hashlib.sha256(self.task.path.read_bytes()).hexdigest()})
+            self._pin_the_task()
 
-    def set_status(self, to: str | int) -> None:
+    def set_status(self, to: str | int, pinned: bool = False) -> None:
         """A number stands for the status that a task has once that step is resolved."""
         status = to if isinstance(to, str) else status_after(to, shape_of(self.workflow))
+        before = self.repo._read(self.task.file)
         self.repo.set_status(self.task_id, status)
+        if pinned and self.repo._read(self.task.file) != before:
+            self._pin_the_task()
 
     def edit_workflow(
         self,
@@ -223,6 +226,9 @@ class ScratchRepoRunner(CaseRunner):
             suffix = ".tmp.4f2a9c" if suffix == "observed" else suffix
             leftover = self.corruptor.leave_temp_file(claimed, content, suffix)
         self.corruptor.touch(leftover)
+
+    def _pin_the_task(self) -> None:
+        self.forge({"task_sha256": hashlib.sha256(self.task.path.read_bytes()).hexdigest()})
 
     def _on_disk(self) -> Manifest:
         manifest = Manifest(valid_manifest(self.task))

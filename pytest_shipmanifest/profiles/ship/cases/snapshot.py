@@ -11,11 +11,11 @@ from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message
+from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
-from pytest_shipmanifest.readers import dotted
 from pytest_shipmanifest.readers.files import read_bytes
 from pytest_shipmanifest.reference import store
-from pytest_shipmanifest.reference.manifest import Manifest, contradictions, validate
+from pytest_shipmanifest.reference.manifest import ManifestData, contradictions, validate
 
 
 class RepoSnapshot:
@@ -26,9 +26,10 @@ class RepoSnapshot:
     ) -> None:
         self.repo = repo
         self.request = request
+        self.was_refused = False
         self.temp_name: str | None = None
         self._task = task
-        self._after: Manifest | None = None
+        self._after: ManifestData | None = None
         self.bytes_before = manifest_bytes(task) if task else None
         self.files_before = self.files() if every_file else {}
 
@@ -39,12 +40,12 @@ class RepoSnapshot:
         return self._task
 
     @property
-    def before(self) -> Manifest:
-        manifest: Manifest = json.loads(self.bytes_before or b"")
+    def before(self) -> ManifestData:
+        manifest: ManifestData = json.loads(self.bytes_before or b"")
         return manifest
 
     @property
-    def after(self) -> Manifest:
+    def after(self) -> ManifestData:
         self._after = self._after or valid_manifest(self.task)
         return self._after
 
@@ -66,12 +67,12 @@ def manifest_bytes(task: FakeTask) -> bytes | None:
         return None
 
 
-def valid_manifest(task: FakeTask) -> Manifest:
+def valid_manifest(task: FakeTask) -> ManifestData:
     """The manifest on disk. Raises `Mismatch` if there is none that could be trusted."""
     data = manifest_bytes(task)
     if problem := _problem_with(data, task.id):
         raise Mismatch(f"a valid manifest at {store.manifest_path(task.id)}", problem)
-    manifest: Manifest = json.loads(data or b"")
+    manifest: ManifestData = json.loads(data or b"")
     return manifest
 
 

@@ -9,6 +9,7 @@ from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.git.ignoring import ignored
 from pytest_shipmanifest.reference import store
 from pytest_shipmanifest.reference.contract import IGNORE_FILE, MANIFEST_SUFFIX, STATE_FOLDER
+from pytest_shipmanifest.runs.lookup import task_ids
 
 _SAMPLE_IDS = ("TASK-DEMO-001", "fix_7.a")
 _INSTALL = "run `shipmanifest install`, which adds the patterns and keeps the rest"
@@ -18,7 +19,7 @@ def unignored_manifests(root: Path) -> Iterator[Finding]:
     if not _exists(root):
         yield Finding(f"{IGNORE_FILE} does not exist", IGNORE_FILE, fix=_INSTALL, about="missing")
         return
-    names = [task_id + MANIFEST_SUFFIX for task_id in (*_SAMPLE_IDS, *store.task_ids(root))]
+    names = [task_id + MANIFEST_SUFFIX for task_id in (*_SAMPLE_IDS, *task_ids(root))]
     # Asked from within its folder, so that no other ignore file can do its work for it.
     hidden = ignored(root / STATE_FOLDER, names)
     if visible := [name for name in names if name not in hidden]:

@@ -7,8 +7,8 @@ from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.server import Ops
 from pytest_shipmanifest.profiles.ship.cyberos.manifests import manifest_file, read_manifest
 from pytest_shipmanifest.profiles.ship.cyberos.node import NodeScript, printed_json
-from pytest_shipmanifest.reference.run import load_workflow
 from pytest_shipmanifest.reference.workflow import Workflow
+from pytest_shipmanifest.reference.workflow import load as load_workflow
 
 _REFUSED, _OTHER_VERSION, _TASK_CHANGED, _STALE = 2, 3, 4, 5
 _GATE_FIELDS = ("gate", "gate_pending")  # the protocol's name, and that of the Python helpers

@@ -14,7 +14,7 @@ from pytest_shipmanifest.harness.server import Ops
 from pytest_shipmanifest.profiles.host import import_file
 from pytest_shipmanifest.profiles.ship.cyberos.manifests import manifest_file, read_manifest
 from pytest_shipmanifest.readers import files, frontmatter
-from pytest_shipmanifest.reference import backlog, store, workflow
+from pytest_shipmanifest.reference import store, task_files, workflow
 
 _Parsed = TypeVar("_Parsed")
 
@@ -33,7 +33,7 @@ def adapt(path: str) -> tuple[str, Ops]:
         def hash_of(artefact: object) -> str | None:
             if not isinstance(artefact, str):
                 return None
-            digest = store.hash_all(request["root"], [artefact])[artefact]
+            digest = store.digest(request["root"], artefact)
             return digest if isinstance(digest, str) else None
 
         version = _read(request["root"], request["workflow_doc"], workflow.parse).version
@@ -53,7 +53,7 @@ def adapt(path: str) -> tuple[str, Ops]:
         }
 
     def select(request: Message) -> Message:
-        paths = sorted(backlog.candidates(request["root"]))
+        paths = sorted(path for path, _ in task_files.heads(request["root"]))
         pick = helpers.select_next([_read(request["root"], path, _task_fields) for path in paths])
         return {"task_id": pick["picked"], "line": pick["reason"]}
 

@@ -13,7 +13,7 @@ from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.git.history import Revision
 from pytest_shipmanifest.profiles.ship.documents.wording import NO_WORDING, Wording, digest_of
 from pytest_shipmanifest.readers import files
-from pytest_shipmanifest.readers.atomic import write_atomic
+from pytest_shipmanifest.writers.atomic import write_atomic
 
 LOCK_FILE = "shipmanifest.lock"
 

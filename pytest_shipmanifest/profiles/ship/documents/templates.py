@@ -6,7 +6,7 @@ import re
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, POINTER, Documents
 from pytest_shipmanifest.readers import files, frontmatter, packaged
-from pytest_shipmanifest.readers.atomic import write_atomic
+from pytest_shipmanifest.writers.atomic import write_atomic
 
 _STEPS_SECTION = re.compile(r"(?ms)^## The steps\n.*?(?=\n^## |\Z)")
 

@@ -50,6 +50,7 @@ class RunModel:
         """`roles` gives the workflow's shape."""
         gates = (roles["first_gate"], roles["final"])
         self._gate = {step: gate["name"] for gate in gates for step in gate["steps"]}
+        self._first_gate = roles["first_gate"]["name"]
         self._conditional = roles["conditional"]
         self._end = roles["last"] + 1
         skipped = [s for s in self._conditional if skips and s <= through and s != failed]
@@ -85,6 +86,7 @@ class RunModel:
 
     def route_back(self) -> None:
         if not self._bumped:
+            self._set_status("ready_to_implement")
             self._count += 1
             self._lose_proof_from(1, ROUTED)
             self._next = None
@@ -97,10 +99,16 @@ class RunModel:
         step = self._next
         if self._bumped or step is None or step == self._end or self._unproven(step):
             return
-        if any(other >= step for other in self._resolved):
-            return  # an implementation may keep those, or reset them
+        if self._damaged & self._resolved or any(other >= step for other in self._resolved):
+            return  # an implementation may keep later steps or reset them, and may refuse
         if status == "skipped-conditional" and step not in self._conditional:
             status = "done"
+        later = (name for other, name in self._gate.items() if other > step)
+        ahead = next((name for name in later if name != self._gate.get(step)), None)
+        is_approved = ahead is not None and self._status in _PAST[ahead]
+        if is_approved or self._status == "ready_to_implement":
+            # New work needs a new approval, so a real run first sets the status back.
+            self._set_status("implementing" if ahead == self._first_gate else "testing")
         self.script.add(WRITES, "record", index=step, status=status, leaves=["the-step"])
         self._damaged.discard(step)
         self._with_artefact -= {step}
@@ -141,6 +149,12 @@ class RunModel:
             )
         else:
             self.script.add(GATES if step in self._gate else self._cause, "resume", expect=expect)
+
+    def _set_status(self, status: str) -> None:
+        if self._edited:
+            self.resume()  # or the new pin would hide the edit
+        self._status = status
+        self.script.add(WRITES, "set_status", to=status, pinned=True)
 
     def _lose_proof_from(self, first: int, cause: Case) -> None:
         self._resolved = {step for step in self._resolved if step < first}

@@ -11,20 +11,20 @@ from typing import Any
 
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.variables import Variables
-from pytest_shipmanifest.profiles.api import Exploration, Trial
+from pytest_shipmanifest.profiles.api import Exploration, PlayCase
 from pytest_shipmanifest.profiles.ship.explore.model import QUEUE, RULES, Script
 
 _DRAWS_FOR_EACH_PLAYED = 32  # many scenarios do not reach a given rule, and cost only their draw
 
 
-class _Enough(BaseException):
+class _BudgetSpent(BaseException):
     """Ends a search. Hypothesis would take an `Exception` for a fault, and shrink it."""
 
 
 class _Search:
-    def __init__(self, seed: int, trial: Trial) -> None:
+    def __init__(self, seed: int, play: PlayCase) -> None:
         self._seed = seed
-        self._trial = trial
+        self._play_case = play
         self._broken: dict[str, Case | None] = {}  # by scenario, so that none is played twice
         self.shortest: dict[str, Case | None] = {}  # by rule
 
@@ -44,7 +44,7 @@ class _Search:
 
         def breaks_it(script: Script) -> bool:
             if len(self._broken) >= limit and not self.shortest.get(rule.id):
-                raise _Enough
+                raise _BudgetSpent
             return rule in script.rules and self._play(script) is rule
 
         settings = hypothesis.settings(
@@ -58,7 +58,7 @@ class _Search:
         random = Random(f"{self._seed} {rule.id}")
         try:
             hypothesis.find(scripts, breaks_it, settings=settings, random=random)
-        except (_Enough, hypothesis.errors.NoSuchExample):
+        except (_BudgetSpent, hypothesis.errors.NoSuchExample):
             return False
         return True
 
@@ -66,7 +66,7 @@ class _Search:
         """The rule that the implementation breaks first in this scenario."""
         key = json.dumps([script.given, script.moves])
         if key not in self._broken:
-            outcome = self._trial(Case("", "", given=script.given, play=script.moves))
+            outcome = self._play_case(Case("", "", given=script.given, play=script.moves))
             played = {"passed": len(script.moves), "not-run": 0}.get(outcome.kind)
             self._broken[key] = None
             if played is None:
@@ -99,9 +99,9 @@ def _hypothesis_kept_out_of_the_target() -> Iterator[None]:
 
 
 def _search(
-    count: int, seed: int, ops: frozenset[str], trial: Trial, roles: Variables
+    count: int, seed: int, ops: frozenset[str], play: PlayCase, roles: Variables
 ) -> Mapping[str, Case | None]:
-    search = _Search(seed, trial)
+    search = _Search(seed, play)
     with _hypothesis_kept_out_of_the_target():
         from pytest_shipmanifest.profiles.ship.explore import scenarios
 

@@ -8,20 +8,23 @@ import hashlib
 import json
 
 from pytest_shipmanifest.reference import manifest as manifests
-from pytest_shipmanifest.reference.manifest import Manifest
+from pytest_shipmanifest.reference.manifest import ManifestData
 
 _NOTE = "withdrawn"
 
 
-def withdraw(manifest: Manifest, first: int, task_sha256: str) -> Manifest:
-    """Make step `first` and all later ones pending, under the given pin."""
-    after = manifests.pending_from(manifest, first) | {"task_sha256": task_sha256}
+def undoable(manifest: ManifestData, after: ManifestData) -> ManifestData:
+    """`after`, in which some steps are withdrawn, with a note of how to get `manifest` back."""
     statuses = [step["status"] for step in manifest["steps"]]
     note = {"task_sha256": manifest["task_sha256"], "statuses": statuses, "left": _digest(after)}
     return after | {_NOTE: note} if manifests.recorded(manifest) else after
 
 
-def undo(manifest: Manifest) -> Manifest:
+def is_undoable(manifest: ManifestData) -> bool:
+    return _NOTE in manifest
+
+
+def undo(manifest: ManifestData) -> ManifestData:
     """The manifest as it was before the withdrawal, if nothing has happened to it since."""
     note, before = manifest.get(_NOTE), make_final(manifest)
     if not isinstance(note, dict) or note.get("left") != _digest(manifest):
@@ -35,11 +38,11 @@ def undo(manifest: Manifest) -> Manifest:
     return before if manifests.validate(restored) else restored
 
 
-def make_final(manifest: Manifest) -> Manifest:
+def make_final(manifest: ManifestData) -> ManifestData:
     return {name: value for name, value in manifest.items() if name != _NOTE}
 
 
-def _digest(manifest: Manifest) -> str:
+def _digest(manifest: ManifestData) -> str:
     names = ("steps", "routed_back_count", "task_sha256", "workflow_version")
     text = json.dumps([manifest[name] for name in names], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()

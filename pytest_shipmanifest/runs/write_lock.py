@@ -1,4 +1,7 @@
-"""A lock between processes. The system frees it when its holder ends, however that happens."""
+"""Lets one command at a time change a repo's runs.
+
+The system frees the lock when its holder ends, however that happens.
+"""
 
 import contextlib
 import os
@@ -6,17 +9,20 @@ import sys
 import time
 from collections.abc import Iterator
 
+from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, STATE_FOLDER, TASKS_FOLDER
+
+# Windows can lock only a file. Git ignores this name, and nothing takes it for a run.
+_FILE_ON_WINDOWS = f"{STATE_FOLDER}/.lock{MANIFEST_SUFFIX}"
 _WINDOWS_ATTEMPTS = 6000  # a minute or more
 
 
 @contextlib.contextmanager
-def exclusive(folder: str, file_on_windows: str) -> Iterator[None]:
-    """Lock an existing folder. Windows can lock only a file, which is gone once it is closed."""
-    handle = _acquire(folder, file_on_windows)
-    try:
+def locked(root: str) -> Iterator[None]:
+    """Hold this from reading a manifest to writing it."""
+    with contextlib.ExitStack() as held:
+        if os.path.isdir(folder := f"{root}/{TASKS_FOLDER}"):
+            held.callback(os.close, _acquire(folder, f"{root}/{_FILE_ON_WINDOWS}"))
         yield
-    finally:
-        os.close(handle)
 
 
 if sys.platform == "win32":

@@ -17,10 +17,10 @@ from pytest_shipmanifest.profiles.protocol import PROTOCOL
 from pytest_shipmanifest.suite.jobs import CriterionJobs, Job, exploring
 from pytest_shipmanifest.suite.setup import Setup
 
-_KEY = pytest.StashKey["Plan"]()
+_KEY = pytest.StashKey["Schedule"]()
 
 
-class Plan:
+class Schedule:
     """Construction raises `SetupError` for all that can be found wrong before anything runs."""
 
     def __init__(self, setup: Setup) -> None:
@@ -40,7 +40,7 @@ class Plan:
         self.jobs = [job for profile in setup.profiles for job in self._jobs(profile)]
 
     @classmethod
-    def of(cls, config: pytest.Config) -> "Plan":
+    def of(cls, config: pytest.Config) -> "Schedule":
         if _KEY not in config.stash:
             config.stash[_KEY] = cls(Setup.of(config))
         return config.stash[_KEY]

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference.contract import READY, STARTED
-from pytest_shipmanifest.reference.manifest import Manifest
+from pytest_shipmanifest.reference.manifest import ManifestData
 from pytest_shipmanifest.reference.shape import Shape
+from pytest_shipmanifest.runs import gates
 
 
 class Evidence(NamedTuple):
-    manifest: Manifest
+    manifest: ManifestData
     shape: Shape
     status: str | None  # the task's
     root: str
@@ -27,8 +28,7 @@ Anomalies = Iterator[tuple[int, str]]  # each one's step, and a description
 def past_a_gate(run: Evidence) -> Anomalies:
     if run.status not in ("draft", READY, *STARTED):
         return  # a task that was shelved no longer shows how far it came
-    gate = next((gate for gate in run.shape.gates if run.status not in gate.proven_by), None)
-    if gate is None:
+    if (gate := gates.first_unpassed(run.shape, run.status)) is None:
         return
     for index, step in manifests.recorded(run.manifest).items():
         is_rejection = index in gate.steps and step["status"] == "failed"

@@ -1,0 +1,1 @@
+"""Writing files, YAML and shell commands. Nothing here knows pytest or any contract."""
