@@ -69,9 +69,10 @@ def printable(text: str) -> str:
 def safe_line(text: str) -> str:
     """One line that neither a terminal nor a CI runner takes for a command.
 
-    Runners obey `::name` at the start of a line, and `##[name]` or `##vso[` anywhere.
+    Runners obey `::name` at the start of a line, and `##[name]` or `##vso[` anywhere. Those signs
+    get JSON's escapes, so that a line of JSON keeps its value.
     """
     line = printable(text)
     if line.lstrip().startswith("::"):
-        line = re.sub(":(?=:)", ": ", line, count=1)
-    return re.sub(r"##(?=\w*\[)", "## ", line) if "##" in line else line
+        line = line.replace(":", r"\u003a", 1)
+    return re.sub(r"#(?=#\w*\[)", r"\\u0023", line) if "##" in line else line

@@ -9,7 +9,13 @@ from collections.abc import Callable
 
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.readers import files, frontmatter
-from pytest_shipmanifest.reference.contract import FINAL_GATE, PROVEN_BY, READY, REVIEW_GATE
+from pytest_shipmanifest.reference.contract import (
+    FINAL_GATE,
+    PROVEN_BY,
+    READY,
+    REVIEW_GATE,
+    TASK_STATUSES,
+)
 from pytest_shipmanifest.reference.manifest import ManifestData
 from pytest_shipmanifest.reference.resume import Plan, TaskFile, needs_human
 from pytest_shipmanifest.reference.shape import Gate, Shape
@@ -17,6 +23,7 @@ from pytest_shipmanifest.runs.messages import command_line
 
 _WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 _BODY_PIN = "task_body_sha256"
+_MOST_LINES = 200  # of frontmatter, in search of one that was added
 
 
 def shows_an_approval(status: str | None) -> bool:
@@ -77,20 +84,36 @@ def plan_for_edited_task(
     manifest: ManifestData, shape: Shape, task: TaskFile, plan: Callable[[ManifestData], Plan]
 ) -> Plan | None:
     """What an approval makes of an edit to the task. None if the run simply restarts."""
-    pin = manifest["task_sha256"]
-    if task.status == "done" and manifest.get(_BODY_PIN) == _body_digest(pin, task):
+    if task.status == "done" and _has_the_same_body(manifest, task):
         # Accepting a task often adds to its frontmatter, as with a `shipped:` date.
         accepted = plan(manifest | {"task_sha256": task.sha256})
         if accepted.action == "complete" or accepted.gate == FINAL_GATE or accepted.stale_from:
             return accepted
     if is_passed(shape.gate_at(1), task.status):
         why = f"the task file has changed, and the status {task.status} approved the old one"
-        advice = "undo the edit, or set the status to implementing"
-        return needs_human(manifest["task_id"], f"{why}; {advice}")
+        why += "; undo the edit, or set the status to implementing"
+        return needs_human(manifest["task_id"], why)._replace(task_changed=True)
     return None
+
+
+def body_of(task: TaskFile) -> str:
+    """The text below the frontmatter of a task whose status can be read."""
+    return frontmatter.split(files.decode(task.data)).body
+
+
+def _has_the_same_body(manifest: ManifestData, task: TaskFile) -> bool:
+    pin = manifest["task_sha256"]
+    if manifest.get(_BODY_PIN) == _body_digest(pin, task):
+        return True
+    # Other tools note no body, but one added line is found by leaving out each line in turn.
+    header = range(min(frontmatter.split(files.decode(task.data)).body_line - 2, _MOST_LINES))
+    for lines in (task.with_status(status).splitlines(keepends=True) for status in TASK_STATUSES):
+        shortened = (b"".join(lines[:number] + lines[number + 1 :]) for number in header)
+        if any(hashlib.sha256(data).hexdigest() == pin for data in shortened):
+            return True
+    return False
 
 
 def _body_digest(pin: str, task: TaskFile) -> str:
     """It includes the pin, so that it lapses when any tool pins the task anew."""
-    body = frontmatter.split(files.decode(task.data)).body
-    return hashlib.sha256(f"{pin}\n{body}".encode()).hexdigest()
+    return hashlib.sha256(f"{pin}\n{body_of(task)}".encode()).hexdigest()

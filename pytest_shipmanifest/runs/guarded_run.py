@@ -160,23 +160,19 @@ class GuardedRun(Run):
     def _go_on(self, stored: ManifestData, manifest: ManifestData | None = None) -> Plan:
         manifest = manifest or withdrawal.undo(stored)
         plan = self.plan(manifest)
+        if plan.action == "needs_human" and plan.task_changed:
+            manifest, plan = self._standing(stored)
         if plan.action != "needs_human":
-            manifest = self._with_extra_fields(self._following(manifest, plan))
-            if manifest != stored or not self._is_ignored_by_git():
+            manifest = self._following(manifest, plan)
+            has_moved = stored.get("task_file", self.task_file) != self.task_file
+            is_ignored = os.path.lexists(os.path.join(self.root, IGNORE_FILE))
+            if manifest != stored or has_moved or not is_ignored:
                 self._save(manifest)
         return plan
 
     def _following(self, manifest: ManifestData, plan: Plan) -> ManifestData:
         after = super()._following(manifest, plan)
         return withdrawal.undoable(manifest, after) if plan.invalid_from else after
-
-    def _with_extra_fields(self, manifest: ManifestData) -> ManifestData:
-        if withdrawal.is_undoable(manifest):  # its old pin may come back
-            return manifest | {"task_file": self.task_file}
-        return gates.with_body_pinned(manifest, self.task) | {"task_file": self.task_file}
-
-    def _is_ignored_by_git(self) -> bool:
-        return os.path.lexists(os.path.join(self.root, IGNORE_FILE))
 
     def _digests(self, paths: Iterable[str]) -> Mapping[str, str | Unreadable]:
         return self._hashed.of(paths)
@@ -185,8 +181,10 @@ class GuardedRun(Run):
         return "" if self._dry_run else super()._set_aside()
 
     def _save(self, manifest: ManifestData) -> ManifestData:
+        if not withdrawal.is_undoable(manifest):  # otherwise its old pin may come back
+            manifest = gates.with_body_pinned(manifest, self.task)
         try:
-            return manifest if self._dry_run else super()._save(self._with_extra_fields(manifest))
+            return manifest if self._dry_run else super()._save(manifest)
         except files.OverLimit as error:
             abandon = command_line("finish", self.task_id, "abandon")
             raise Refused(f"{error}; use a shorter text, or drop the run with {abandon}") from None

@@ -38,4 +38,4 @@ def _record(manifest):
 
 
 def _pick(root):
-    return Queue(entry.task for entry in backlog.read_for_queue(str(root))).pick()
+    return Queue(entry.task for entry in backlog.read_all(str(root))).pick()

@@ -4,15 +4,16 @@ import json
 
 import pytest
 
-from pytest_shipmanifest import settings
-from pytest_shipmanifest.findings import Finding, Target
-from pytest_shipmanifest.profiles.ship.checks import manifests
+from tests.support import findings
 
 TASK = "TASK-DEMO-001"
-CHECKS = (
-    *("past_a_gate", "after_a_gap", "skipped_without_a_condition"),
-    *("not_in_the_chain", "without_its_artefact"),
-)
+CHECKS = {
+    "past_a_gate": "ac8/manifests-on-disk-stop-at-gates",
+    "after_a_gap": "ac2/manifests-on-disk-have-no-gaps",
+    "skipped_without_a_condition": "ac3/manifests-on-disk-skip-only-conditional-steps",
+    "not_in_the_chain": "ac1/manifests-on-disk-follow-the-chain",
+    "without_its_artefact": "ac3/manifests-on-disk-have-their-artefacts",
+}
 
 
 @pytest.fixture
@@ -20,13 +21,8 @@ def found(ship, fake_repo):
     """By check, the one finding's message."""
 
     def call():
-        target = Target(fake_repo.root, settings.load(str(fake_repo.root)))
-        said = [
-            (name, item.message)
-            for name in CHECKS
-            for item in getattr(manifests, name)(target)
-            if isinstance(item, Finding)
-        ]
+        by_id = findings(fake_repo.root)
+        said = [(name, each.message) for name in CHECKS for each in by_id.get(CHECKS[name], ())]
         (run,) = json.loads(ship("--json", "status").out)["runs"]
         assert run["warnings"] == [message for _, message in said]
         assert all(message in ship("status").out for _, message in said)

@@ -9,6 +9,7 @@ import shlex
 import pytest
 
 from pytest_shipmanifest.profiles.ship.ops import OPS
+from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import store
 from tests.support import snapshot
 
@@ -32,6 +33,10 @@ def refusal(ship, fake_repo):
 @pytest.fixture
 def next_step(ship):
     return lambda: json.loads(ship("--json", "resume", TASK).out)["step"]
+
+
+def edit(task, old, new):
+    task.path.write_text(task.path.read_text().replace(old, new))
 
 
 def append(path, text="- [x] more\n"):
@@ -239,7 +244,7 @@ def test_an_artefact_that_cannot_be_read_is_not_stale(refusal, manifest_factory,
             raise PermissionError(errno.EACCES, "Permission denied")
         return open(path, *arguments, **keywords)
 
-    monkeypatch.setattr(store, "open", open_unless_locked, raising=False)
+    monkeypatch.setattr(files, "open", open_unless_locked, raising=False)
     assert "cannot verify step 2" in refusal("resume", TASK)
     assert "permission denied" in refusal("record", TASK, 5, "done")
 
@@ -255,11 +260,30 @@ def test_an_edit_is_refused_while_it_can_be_undone(ship, refusal, manifest_facto
 @pytest.mark.parametrize("through", [29, 31])
 def test_an_accepted_task_may_gain_a_date(ship, manifest_factory, through):
     task = manifest_factory(done_through=through, status="done").task
-    task.path.write_text(task.path.read_text().replace("\nstatus", "\nshipped: 2026-03-02\nstatus"))
+    edit(task, "\nstatus", "\nshipped: 2026-03-02\nstatus")
     for step in range(through + 1, 32):
         assert ship("record", TASK, step, "done").status == 0
     assert json.loads(ship("--json", "resume", TASK).out)["action"] == "complete"
     assert ship("finish", TASK, "done").status == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "goes_on"),
+    [
+        ("priority: MUST", "priority: COULD\nshipped: 2026-03-02\nby: Kim", True),
+        ("What to build.", "What to build.\nIt must also fly.", False),
+    ],
+)
+def test_an_accepted_task_may_change_its_frontmatter_and_not_its_text(
+    ship, fake_repo, manifest_factory, old, new, goes_on
+):
+    task = manifest_factory(done_through=28).task
+    assert ship("record", TASK, 29, "done").status == 4
+    fake_repo.set_status(TASK, "done")
+    edit(task, old, new)
+
+    assert (ship("record", TASK, 30, "done").status == 0) == goes_on
+    assert ("the task file has changed" in ship("resume", TASK).out) != goes_on
 
 
 def test_each_attempt_is_kept_and_its_reason_shown(ship, fake_repo, manifest_factory):
@@ -293,7 +317,7 @@ def test_a_new_verdict_is_no_repeat(ship, next_step, manifest_factory):
 
 def test_an_accepted_task_names_its_stale_report(ship, manifest_factory):
     manifest = manifest_factory(done_through=31)
-    append(manifest.task.repo.root / manifest.task.file)
+    edit(manifest.task, "\nstatus", "\nshipped: 2026-03-02\nstatus")
     undo = append(manifest.artefact(29))
     assert "step 29 is stale" in ship("resume", TASK).out
     undo()

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest_shipmanifest import FakeRepo
 from pytest_shipmanifest.reference import backlog
 from pytest_shipmanifest.reference.queue import Queue
+from pytest_shipmanifest.runs.task_index import read_for_queue
 from tests.support import findings
 
 CLEAN = """\
@@ -176,7 +177,7 @@ def test_skimming_never_changes_the_pick(tmp_path_factory, texts):
         repo.add_task(f"T{number}", text=text)
     quick, whole = (
         Queue(entry.task for entry in read(str(repo.root))).pick()
-        for read in (backlog.read_for_queue, backlog.read_all)
+        for read in (read_for_queue, backlog.read_all)
     )
     assert quick == whole
 

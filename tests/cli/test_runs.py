@@ -11,6 +11,7 @@ import pytest
 
 from pytest_shipmanifest.profiles.ship.ops import OPS
 from pytest_shipmanifest.reference import store, task_files
+from pytest_shipmanifest.runs.lookup import task_ids
 from tests.support import run_pytest, snapshot, write
 
 TASK = "TASK-DEMO-001"
@@ -99,7 +100,7 @@ def test_a_damaged_manifest_is_set_aside_whole_and_ignored(ship, fake_repo, mani
     (aside,) = (path for path in fake_repo.ignored() if "set-aside" in path)
     assert fake_repo.path(aside).read_bytes() == damaged
     assert manifest.task.read_manifest()["routed_back_count"] == 3
-    assert store.task_ids(fake_repo.root) == [TASK]
+    assert task_ids(fake_repo.root) == [TASK]
 
 
 def test_a_manifest_of_another_contract_is_not_touched(ship, fake_repo, manifest_factory):
@@ -161,8 +162,11 @@ def test_repeating_a_record_loses_no_later_step(ship, manifest_factory):
         (["record", TASK, 3, "done", "--artefact", "../outside.md"], "out of the repo"),
         (["record", TASK, 3, "done", "--artefact", "link.md"], "out of the repo"),
         (["record", TASK, 3, "done", "--artefact", "./shared.md"], "step 1 recorded shared.md"),
-        (["record", TASK, 3, "done", "--artefact", store.manifest_path(TASK)], "its own artefact"),
-        (["record", TASK, 3, "done", "--verdict", "x" * 2**20], "limit of 1 MiB"),
+        (
+            ["record", TASK, 3, "done", "--artefact", store.manifest_path(TASK)],
+            "cannot be an artefact",
+        ),
+        (["record", TASK, 1, "done", "--verdict", "x" * 2**20], "limit of 1 MiB"),
         (
             ["record", TASK, 3, "done", "--artefact", f"docs/tasks/demo/{TASK}-sample/spec.md"],
             "the task file",

@@ -64,9 +64,7 @@ class Walk:
         assert (ran.status == 3 and "gone back" in ran.out) == self.is_rejected()
         if ran.status in (0, 4):
             expected = self.first_unproven()
-            at_the_end = expected is None or self.gates[expected] == "final_acceptance"
-            accepted = self.status == "done" and at_the_end
-            if self.body != self.proven_body and not accepted:
+            if self.body != self.proven_body:
                 expected = 1
             assert reply["step"] == expected, "proof was lost, or made up"
             assert (ran.status == 4) == bool(self.gates.get(expected))
@@ -80,7 +78,7 @@ class Walk:
         ran = self.call("record", TASK, step, "done", "--artefact", self.report(step))
         if ran.status in (0, 4):
             assert not self.is_rejected(), "rejected work went on"
-            assert step == 1 or self.body == self.proven_body or self.status == "done"
+            assert step == 1 or self.body == self.proven_body
             for other, gate in self.gates.items():
                 if gate and other <= step:
                     assert gate in self.approved, "a gate was passed"
@@ -91,7 +89,7 @@ class Walk:
             self.started |= {step} if self.status != READY else set()
             self.proof = {n: each for n, each in self.proof.items() if n < step} | {step: text}
             assert sorted(self.proof) == list(range(1, step + 1)), "a step was left out"
-            if step == 1 and self.status != "done":
+            if step == 1:
                 self.proven_body = self.body
             self.undo.clear()
         elif kept:
@@ -117,7 +115,7 @@ class Walk:
             return True
         if "its status is on_hold" in said:
             self.set_status("implementing")
-        elif back := re.search(r"set the status back to (\w+)", said):
+        elif back := re.search(r"(?:set the status back|or set the status) to (\w+)", said):
             self.set_status(back[1])
         elif reply.get("action") == "run":
             if reply["gate"]:

@@ -7,10 +7,12 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from pytest_shipmanifest.findings import Notice
-from pytest_shipmanifest.profiles.ship.harms import HARMS
+from pytest_shipmanifest.readers import packaged
 from pytest_shipmanifest.report import github, terminal
 from pytest_shipmanifest.report.causes import causes
 from pytest_shipmanifest.report.results import Report, Result
+
+HARMS = {name: ruling["harm"] for name, ruling in packaged.table("rulings").items()}
 
 HOSTILE = (
     "50% <img src=x> [a](b) `c` | *d* \x1b[2J\r\n::error::e ##[error]f " + "x " * 20 + "::stop::"

@@ -32,7 +32,27 @@ def test_a_fresh_install_conforms_with_the_reference_and_is_left_as_it_was(insta
     assert snapshot(installed) == before
 
 
+@pytest.mark.parametrize("options", [[], ["--short"]])
+def test_a_new_install_is_conformant_and_says_that_no_agent_was_tested(tmp_path, command, options):
+    assert command(tmp_path, "install", *options).status == 0
+
+    ran = run_suite(tmp_path, f"--ship-target={tmp_path}", "--ship-strict")
+
+    assert (ran.status, ran.report["verdict"]) == (0, "conformant")
+    assert "implementations: shipmanifest (detected)" in ran.out
+    assert len(ran.results(subject="shipmanifest", outcome="passed")) > 550
+    assert "No agent was tested" in ran.out
+
+
+def test_the_command_is_not_detected_unless_a_document_tells_the_agent_to_run_it(installed):
+    for document in (*installed.glob("docs/ship/*.md"), *installed.glob(".agents/**/SKILL.md")):
+        document.write_text(document.read_text().replace("shipmanifest ", "our-tool "))
+
+    assert "implementations: none (detected)" in run_suite(installed, "-m", "ship_ac7").out
+
+
 def test_no_implementation_is_partial(installed):
+    write(installed, {"shipmanifest.toml": "implementations = []"})
     ran = run_suite(installed / "docs", "--ship-strict", env={"COLUMNS": "80"})
     assert (ran.status, ran.report["verdict"]) == (0, "partial")
     assert {row["outcome"] for row in ran.results(subject="none")} == {"not-run"}
@@ -70,7 +90,7 @@ def test_should_findings_fail_only_when_strict_and_the_rerun_command_works(insta
     write(installed, {IGNORE: "*.ship.json\n"})
     assert run_suite(installed).status == 0
     strict = run_suite(installed, "--ship-strict")
-    assert (strict.status, strict.report["verdict"]) == (1, "partial")
+    assert (strict.status, strict.report["verdict"]) == (1, "conformant")
     assert strict.failed_ids == {"ac6/temporary-files-are-ignored"}
     line = next(line for line in strict.out.splitlines() if line.startswith("  rerun"))
     again = run_suite(installed, *shlex.split(line)[3:])
@@ -129,7 +149,7 @@ def test_check_runs_where_pytest_cannot_start(installed, files):
     write(installed, files)
     ran = run([sys.executable, "-m", "pytest_shipmanifest", "check", "-q"], installed)
     assert ran.status == 0, ran.out + ran.err
-    assert "Verdict: partial" in ran.out
+    assert "Verdict: conformant" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -141,7 +161,7 @@ def test_check_runs_where_pytest_cannot_start(installed, files):
         (["--ship-impl=none", "--ship-impl=reference"], "beside others"),
         (["--ship-base="], "is empty"),
         (["--ship-baseline=missing.txt"], "--ship-update-baseline writes it"),
-        (["--ship-explore=5"], "needs the ship profile and an implementation"),
+        (["--ship-explore=5", "--ship-impl=none"], "needs the ship profile and an implementation"),
         ([str(PROJECT / "docs")], "use --ship-target"),
     ],
 )

@@ -170,7 +170,8 @@ def test_adapters_are_detected_and_one_without_node_does_not_start(installed):
     write(installed, {PYTHON_PATH: ECHOING_HELPERS, "modules/cuo/cuo/__init__.py": "import heavy"})
     ran = run_suite(installed, "-k", "ac1/null-is-refused")
     assert {(row["subject"], row["outcome"]) for row in ran.report["results"]} == {
-        (PYTHON_PATH, "failed")
+        (PYTHON_PATH, "failed"),
+        ("shipmanifest", "passed"),
     }
     write(installed, {NODE_PATH: SCRIPTED_TOOL})
     ran = run_suite(installed, env={"PATH": "/nowhere"})

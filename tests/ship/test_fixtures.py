@@ -12,7 +12,8 @@ from tests.support import chain, run_pytest, snapshot, write
 
 
 def plan(manifest):
-    return Run(*manifest.task.request_fields.values()).resume(dry_run=True)
+    run = Run(*manifest.task.request_fields.values())
+    return run.plan(run.existing())
 
 
 @pytest.mark.parametrize(
@@ -318,3 +319,13 @@ def test_the_mounted_suite_runs_beside_a_repos_tests(installed, options):
     assert "test_own.py::test_own" in ran.out
     assert (installed / "report.json").exists()
     assert run_pytest(installed, "-k", "installer or test_own.py and not ac", *options).status == 0
+
+
+def test_one_run_object_sees_an_edit_between_two_resumes(manifest_factory):
+    task = manifest_factory(done_through=3).task
+    run = Run(*task.request_fields.values())
+    assert run.resume().step == 4
+
+    task.repo.set_body(task.id, "Something else.\n")
+
+    assert run.resume().step == 1

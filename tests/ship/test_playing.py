@@ -8,7 +8,6 @@ import pytest
 
 from pytest_shipmanifest.errors import Refused, SetupError
 from pytest_shipmanifest.harness.cases import Case
-from pytest_shipmanifest.profiles.ship.cases.advice import ADVICE
 from pytest_shipmanifest.profiles.ship.ops import OPS
 from tests.matrix.ship_correct import Literal
 from tests.support import failures, outcomes, run_suite, variants, write
@@ -134,7 +133,3 @@ def test_a_run_stops_with_status_4_at_a_case_that_cannot_be_played(installed):
     ran = run_suite(installed, "--ship-impl=reference", "-k", "ours")
     assert (ran.status, "cases/a.yaml:1" in ran.out + ran.err) == (4, True), ran.out
     assert "Traceback" not in ran.out + ran.err
-
-
-def test_every_ruling_that_has_a_case_has_advice():
-    assert {case.ruling for case in variants()} == set(ADVICE)

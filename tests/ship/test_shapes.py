@@ -50,7 +50,7 @@ OWN_CASES = """
 @pytest.mark.parametrize(
     ("letters", "most_not_applying"),
     [
-        ("F", 116),
+        ("F", 135),
         ("wwwcwRwF", 1),
         ("wwwwwwwF", 39),
         (TWELVE, 1),

@@ -23,6 +23,7 @@ from pytest_shipmanifest.reference.contract import (
 )
 from pytest_shipmanifest.reference.resume import TaskFile
 from pytest_shipmanifest.runs import anomalies
+from pytest_shipmanifest.runs.gates import body_of
 from pytest_shipmanifest.runs.lookup import task_ids
 
 Step = dict[str, Any]
@@ -92,8 +93,9 @@ def goes_on_at(trial: Trial, first: int) -> None:
     for index, step in new.items():
         _require_own_artefact(trial, index, step)
     require("in the manifest,", trial.after, {"workflow_version": trial.version})
-    # Accepting a task often adds to its file, as with a `shipped:` date.
-    was_accepted = trial.task_file().status == "done" and trial.old_steps
+    # Accepting a task often adds to its frontmatter, as with a `shipped:` date.
+    before, now = trial.task_file(before=True), trial.task_file()
+    was_accepted = now.status == "done" and trial.old_steps and body_of(now) == body_of(before)
     kept_its_pin = was_accepted and trial.after["task_sha256"] == trial.before["task_sha256"]
     if not (kept_its_pin or _pins_the_task(trial)):
         raise Mismatch("task_sha256 to be the task file's digest", "another digest")

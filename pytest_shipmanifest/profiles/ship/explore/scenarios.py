@@ -50,7 +50,7 @@ def runs(draw: st.DrawFn, ops: frozenset[str], roles: Variables) -> Script:
     failed = draw(
         st.sampled_from([None] * (2 * last + 2) + list(range(1, min(through + 1, last) + 1)))
     )
-    status = draw(st.sampled_from(("testing", "reviewing", "ready_to_test", "done")))
+    status = draw(st.sampled_from(("reviewing", "testing", "ready_to_test", "done")))
     run = RunModel(roles, through, failed, draw(st.booleans()), status)
     moves = st.one_of([move for op, move in _MOVES if op in ops])
     for name, *arguments in draw(st.lists(moves, min_size=1, max_size=10)):
