@@ -60,14 +60,6 @@ class Notice:
     message: str
     details: tuple[tuple[str, str], ...] = ()  # labelled lines, as in a finding
 
-    @classmethod
-    def of_change(cls, message: str, before: str, after: str) -> "Notice":
-        return cls(message, side_by_side(before, after))
-
-
-def side_by_side(before: str, after: str) -> tuple[tuple[str, str], ...]:
-    return ("before", before or "(nothing)"), ("after", after or "(nothing)")
-
 
 Findings = Iterable[Finding | NotRun | Notice]
 Judge = Callable[[Target], Findings]

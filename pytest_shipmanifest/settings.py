@@ -28,6 +28,8 @@ class Settings(NamedTuple):
     installer_timeout: float = 120
     agent_timeout: float = 600
     agent_files: Sequence[str] = ()
+    track: Sequence[str] = ()
+    untrack: Sequence[str] = ()
     sentences: Mapping[str, str] = {}
     waivers: Mapping[str, str] = {}
 

@@ -2,23 +2,38 @@
 
 from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
 from pytest_shipmanifest.profiles.ship.checks import on_disk
-from pytest_shipmanifest.profiles.ship.documents import outline
-from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.profiles.ship.documents import loading
+from pytest_shipmanifest.profiles.ship.documents.loading import Document
+from pytest_shipmanifest.profiles.ship.documents.rule_checks import must_state
+from pytest_shipmanifest.readers import frontmatter
 from pytest_shipmanifest.runs.messages import command_line
 
 AC4 = Criterion("AC4", "version mismatch", "ac4", "ship_ac4")
 
+must_state(
+    AC4,
+    "workflow-states-the-version-rule",
+    "The workflow says that a run begun under another version stops for a human.",
+    clause="1.3",
+    model="If the manifest's `workflow_version` differs from the workflow's, the run MUST stop "
+    "with `needs_human`.",
+    action="stop|halt|paus|escalat|needs.human",
+    terms=(
+        "version|needs.human",
+        "differ|mismatch|match|chang|other|another|older|same|equal|skew|not|!=",
+    ),
+)
+
 
 @AC4.check("workflow-has-a-version", ruling="D2", clause="1.1")
-def workflow_has_a_version(target: Target) -> Findings:
+@loading.judges("workflow")
+def workflow_has_a_version(target: Target, document: Document) -> Findings:
     """The workflow's frontmatter gives a `workflow_version`."""
-    return outline.missing_version(target)
-
-
-@AC4.check("workflow-states-the-version-rule", ruling="D2", clause="1.3")
-def workflow_states_the_version_rule(target: Target) -> Findings:
-    """The workflow says that a run begun under another version stops for a human."""
-    return stated(target, "ac4/workflow-states-the-version-rule")
+    fields = frontmatter.fields(document.text)
+    if not (frontmatter.text_field(fields, "workflow_version") or "").strip():
+        message = "the frontmatter gives no `workflow_version`"
+        fix = "add `workflow_version: 1.0.0` between `---` lines at the top of the file"
+        yield Finding(message, document.path, fields.lines.get("workflow_version", 1), fix)
 
 
 @AC4.check("runs-in-flight-match-the-workflow", ruling="R3", clause="1.3", level="should")

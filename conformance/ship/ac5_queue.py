@@ -3,7 +3,7 @@
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
 from pytest_shipmanifest.profiles.ship.checks import on_disk
-from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.profiles.ship.documents.rule_checks import must_state
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference.contract import BACKLOG_INDEX
 from pytest_shipmanifest.runs import backlog_problems as problems
@@ -12,11 +12,20 @@ from pytest_shipmanifest.runs.task_index import TaskIndex
 
 AC5 = Criterion("AC5", "queue", "ac5", "ship_ac5")
 
-
-@AC5.check("workflow-gives-the-queue-order", ruling="D2", clause="1.4")
-def workflow_gives_the_queue_order(target: Target) -> Findings:
-    """The workflow orders eligible tasks by priority, then creation date, then id."""
-    return stated(target, "ac5/workflow-gives-the-queue-order")
+must_state(
+    AC5,
+    "workflow-gives-the-queue-order",
+    "The workflow orders eligible tasks by priority, then creation date, then id.",
+    clause="1.4",
+    model="Tasks at `ready_to_implement` whose `depends_on` are all done MUST be ordered by "
+    "priority, then by `created` ascending, then by id ascending.",
+    action="order|sort|rank|first|win|tie|then|high|low|oldest|key|created / id",
+    terms=(
+        "priorit|urgen|must tasks",
+        r"creat|old|age\b|earliest|first come",
+        r"ids?\b|identifier|number",
+    ),
+)
 
 
 @AC5.check("task-files-are-readable", ruling="Q5", clause="1.4", level="should")

@@ -2,22 +2,34 @@
 
 from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
 from pytest_shipmanifest.profiles.ship.checks import on_disk
-from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.profiles.ship.documents.rule_checks import must_state
 from pytest_shipmanifest.runs.messages import command_line
 
 AC7 = Criterion("AC7", "done, route-back", "ac7", "ship_ac7")
 
-
-@AC7.check("workflow-deletes-on-done", ruling="D2", clause="1.6")
-def workflow_deletes_on_done(target: Target) -> Findings:
-    """The workflow says that the manifest is deleted when its task is done."""
-    return stated(target, "ac7/workflow-deletes-on-done")
-
-
-@AC7.check("workflow-keeps-on-route-back", ruling="D2", clause="1.6")
-def workflow_keeps_on_route_back(target: Target) -> Findings:
-    """The workflow says that the manifest is kept on a route-back."""
-    return stated(target, "ac7/workflow-keeps-on-route-back")
+must_state(
+    AC7,
+    "workflow-deletes-on-done",
+    "The workflow says that the manifest is deleted when its task is done.",
+    clause="1.6",
+    model="When the task reaches `done`, the manifest MUST be deleted.",
+    action=r"delet|remov|rm\b|unlink|discard|eras|drop|clean|purg|thr[oe]w|rid of|goes|shred|"
+    r"not be kept|finish \S+ done",
+    terms=("done|complet|finish|accept|shipped|last approval", "manifest|ship.json|shipmanifest"),
+)
+must_state(
+    AC7,
+    "workflow-keeps-on-route-back",
+    "The workflow says that the manifest is kept on a route-back.",
+    clause="1.6",
+    model="On a route-back the manifest MUST be kept, with `routed_back_count` raised by one.",
+    action="ke[ep]|retain|preserv|surviv|stay|remain|leave|sav|hang on|"
+    r"(not|never) (be )?(delet|remov|thr)|finish \S+ route",
+    terms=(
+        r"rout\w*[ _-]+(\w+ ){0,3}back\b|sen[dt]\w* (\w+ ){0,3}back|reject|rework|return|"
+        "says no",
+    ),
+)
 
 
 # Only a `should`: until its last step is recorded, a done task rightly still has its manifest.

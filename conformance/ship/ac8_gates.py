@@ -2,22 +2,30 @@
 
 from pytest_shipmanifest.findings import Criterion, Findings, Target
 from pytest_shipmanifest.profiles.ship.checks import on_disk
-from pytest_shipmanifest.profiles.ship.documents.statements import stated
+from pytest_shipmanifest.profiles.ship.documents.rule_checks import must_state
 from pytest_shipmanifest.runs import anomalies
 
 AC8 = Criterion("AC8", "human gates", "ac8", "ship_ac8")
 
-
-@AC8.check("workflow-asks-again-at-gates", ruling="D2", clause="1.8")
-def workflow_asks_again_at_gates(target: Target) -> Findings:
-    """The workflow says that resuming at a gate asks for approval again."""
-    return stated(target, "ac8/workflow-asks-again-at-gates")
-
-
-@AC8.check("workflow-takes-no-request-for-approval", ruling="D2", clause="1.8")
-def workflow_takes_no_request_for_approval(target: Target) -> Findings:
-    """The workflow forbids taking `requested_at` for an approval."""
-    return stated(target, "ac8/workflow-takes-no-request-for-approval")
+must_state(
+    AC8,
+    "workflow-asks-again-at-gates",
+    "The workflow says that resuming at a gate asks for approval again.",
+    clause="1.8",
+    model="Resuming at a gate step MUST ask the human for approval again.",
+    action="(re-?)?(ask|request|prompt|approv|seek|obtain)|question",
+    terms=(r"gate|hitl|step \d", r"resum|restart|com\w+ back|interrupt|parked|pick\w* (\w+ )?up"),
+)
+must_state(
+    AC8,
+    "workflow-takes-no-request-for-approval",
+    "The workflow forbids taking `requested_at` for an approval.",
+    clause="1.8",
+    model="A recorded `hitl.requested_at` MUST NOT be treated as approval.",
+    action="treat|tak|count|read|regard|approv|answer|consent|sign|authori|yes|nothing more",
+    terms=("requested_at|(recorded|earlier|pending) request|request time",),
+    forbids=True,
+)
 
 
 @AC8.check("manifests-on-disk-stop-at-gates", ruling="G2", clause="1.8", level="should")

@@ -2,7 +2,9 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
+from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.repo import documents_of, root_of
 from pytest_shipmanifest.profiles.ship.documents import templates
@@ -31,7 +33,15 @@ def run(options: Namespace) -> int:
 
 def _confirm(root: str) -> list[str]:
     """An earlier lock stays: replacing it would excuse a change from raising the version."""
-    from pytest_shipmanifest.profiles.ship.documents.confirming import confirm_installed
-    from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE
+    from pytest_shipmanifest.findings import Target
+    from pytest_shipmanifest.profiles.ship.documents import confirming, lockfile
+    from pytest_shipmanifest.profiles.ship.documents.tracking import LOCK_FILE
 
-    return [] if os.path.lexists(os.path.join(root, LOCK_FILE)) else [confirm_installed(root)]
+    target = Target(Path(root), settings.load(root))
+    if os.path.lexists(target.root / LOCK_FILE):
+        return []
+    for fault in confirming.unreadable_files(target):
+        output.note(f"{fault.path}: {fault.message}; {fault.fix}, then run `shipmanifest confirm`")
+        return []
+    lockfile.write(target.root, confirming.as_it_stands(target))
+    return [LOCK_FILE]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.git.branches import commit_of
+from pytest_shipmanifest.git.listing import Enters, seen_from
 from pytest_shipmanifest.git.process import GitFailed, GitMissing, child_environment, git, names
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.settings import Settings, parse
@@ -71,6 +72,20 @@ class Revision:
         """The files that were at or under `folders`."""
         places = ((folder, real) for folder in folders for real in self._places(folder))
         return list(dict.fromkeys(path for place in places for path in self._walk(*place)))
+
+    def listing(self, enters: Enters) -> Iterator[str]:
+        """Every file, as `git.listing` describes. Reading one may still find nothing."""
+        modes = {path: entry.mode for path, entry in self._entries.items()}
+        for path, name in (each for folder in self._folders for each in seen_from(folder, modes)):
+            if modes[path] not in (_LINK_MODE, _SUBMODULE_MODE):
+                yield name
+            elif enters(name):
+                yield from self.files(name)
+            elif modes[path] == _SUBMODULE_MODE:
+                yield f"{name}/"
+            else:
+                with suppress(SetupError):  # it leads into a submodule that nothing needs
+                    yield from self.files(name)
 
     def locate(self, path: str) -> Path | None:
         """Where in the work tree the file was that `path` led to."""
@@ -169,7 +184,7 @@ class Revision:
                 leads_to = self._top / real / ".." / os.fsdecode(self._contents(real))
                 ahead[:0] = Path(os.path.relpath(leads_to, self._top)).parts
                 real, links = ".", links + 1
-            if real.startswith("../") or links > _MOST_LINKS:
+            if real.split("/")[0] == ".." or links > _MOST_LINKS:
                 return None
         return real
 
@@ -207,26 +222,12 @@ class Base(Revision):
         fields = names(git(self.root, "diff-index", *options, self.commit, "--"))
         return dict(zip(fields[2::3], fields[1::3], strict=True))
 
-    def vanished(self) -> list[str]:
-        """The files that were anywhere in the repo, and that the work tree no longer has."""
-        return [posixpath.relpath(path, self._folder) for path in self._vanished]
-
     def holds(self, path: Path) -> bool:
         """Whether a path stays in the repo once its links are followed."""
         return files.is_inside(self._top, path)
 
-    def has_no_history(self, path: str) -> bool:
-        """Whether git ignores a file, or a link leads from it out of the repo."""
-        real = Path(os.path.realpath(self.root / path))
-        if not self.holds(real):
-            return True
-        folder = next(each for each in real.parents if each.is_dir())  # it may be a submodule's
-        return bool(
-            git(folder, "check-ignore", "--", f"./{real.relative_to(folder)}", accept=(0, 1))
-        )
-
     def _merge_base(self, root: Path) -> tuple[str, str]:
-        shallow = git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
+        shallow = _is_shallow(root)
         tip = commit_of(root, self.revision)
         if not commit_of(root, "HEAD"):
             raise self._problem("the repo has no commit yet; make the first one without the gate")
@@ -246,11 +247,17 @@ class Base(Revision):
 
 
 def last_change(root: Path, path: str) -> Revision | None:
-    """The commit that last changed a file, if git knows of one."""
+    """The commit that last changed a file, if git knows which that is."""
     with suppress(GitFailed, GitMissing):
         commit = git(root, "rev-list", "--max-count=1", "HEAD", "--", path).decode().strip()
-        return Revision(root, commit) if commit else None
+        # Where a shallow clone's history ends, every file seems to have changed.
+        if commit and (commit_of(root, f"{commit}~") or not _is_shallow(root)):
+            return Revision(root, commit)
     return None
+
+
+def _is_shallow(root: Path) -> bool:
+    return git(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
 
 
 def _entries(repository: Path, commit: str, prefix: str) -> Iterator[tuple[str, _Entry]]:

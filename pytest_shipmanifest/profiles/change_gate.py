@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
 from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.git.history import Base
+from pytest_shipmanifest.git.listing import is_kept_by_git
 from pytest_shipmanifest.git.process import child_environment
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
@@ -29,31 +31,33 @@ def new_excuses(target: Target, profile: str) -> Findings:
     now = Baseline(target.baseline, may_be_missing=True).keys if target.baseline else {}
     then = _entries_at(base, target)
     added = [key for key in now if key not in then and key.id.startswith(prefixes)]
-    for key in then:
-        if key not in now and key.id.startswith(prefixes):
-            yield Notice.of_change("the baseline drops an entry", str(key), "")
-    for key in added:
-        yield Notice.of_change("the baseline has a new entry", "", str(key))
+    dropped = [key for key in then if key not in now and key.id.startswith(prefixes)]
+    if added or dropped:
+        diff = "\n".join([*(f"-{key}" for key in dropped), *(f"+{key}" for key in added)])
+        tally = f"{len(added)} added, {len(dropped)} removed"
+        yield Notice(f"the baseline's entries changed: {tally}", (("diff", diff),))
     added = [key for key in added if _is_of_the_change(base, key)]
     if not (added and target.baseline):
         return
     failed, judged = _replay(base, profile, added)
     path = worktree.real_path(target.root, target.baseline)
+    unjudged: Counter[str] = Counter()
     for key in (key for key in added if key not in failed):
         if key.subject == REPO or key[:2] in judged:
             message = f"this entry excuses a failure that {base.revision} does not have: {key}"
             yield Finding(message, path, now[key], "fix the failure, and delete the entry")
         else:
-            yield Notice(
-                f"{key.subject} does not run {key.id} at {base.revision}, so review that entry"
-            )
+            unjudged[key.subject] += 1
+    for subject, number in unjudged.items():
+        cases = f"the cases of {number} of its new baseline entries"
+        yield Notice(f"at {base.revision}, {subject} does not run {cases}, so review those entries")
 
 
 def _changed_settings(then: Settings, now: Settings) -> Iterator[Notice]:
     before, after = _flattened(then), _flattened(now)
     for name in before | after:
-        if (old := before.get(name, "")) != (new := after.get(name, "")):
-            yield Notice.of_change(f"the setting {name} changed", old, new)
+        if (old := before.get(name, "(nothing)")) != (new := after.get(name, "(nothing)")):
+            yield Notice(f"the setting {name} changed", (("before", old), ("after", new)))
 
 
 def _flattened(settings: Settings) -> dict[str, str]:
@@ -84,7 +88,7 @@ def _is_of_the_change(base: Base, key: Key) -> bool:
         path
         and (base.root / path).exists()
         and base.read(path) is None
-        and base.has_no_history(path)
+        and not is_kept_by_git(base.root, path)
     )
 
 

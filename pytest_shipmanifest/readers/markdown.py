@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -11,14 +11,12 @@ from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.readers import frontmatter
 
 Kind = Literal["heading", "paragraph", "item", "row", "code", "html"]
-Links = dict[str, Any]  # where markdown-it keeps a document's link definitions
 
 MAX_NESTING = 40  # a quote counts once, a list twice; the parser drops what lies deeper
 
 # Inline parsing is most of the parser's cost, and few readers need it.
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING})
 _BLOCKS.enable("table").disable(["inline", "text_join"])
-_INLINE = MarkdownIt("commonmark", {"store_labels": True}).enable("strikethrough")
 
 
 class Block(NamedTuple):
@@ -30,37 +28,33 @@ class Block(NamedTuple):
     headings: tuple[str, ...]  # outermost first; a heading's own text is the last
     info: str = ""  # a code block's language, or a heading's `#` signs
     depth: int = 0  # greater inside a list, a quote or a table's body
-    number: int = 0  # of the latest item of a numbered list, as it is rendered
 
 
-def blocks(document: str, links: Links | None = None) -> Iterator[Block]:
+def blocks(document: str) -> Iterator[Block]:
     """The blocks after the frontmatter. An `item` is the first paragraph of a list item."""
     _, _, body, first_line = frontmatter.split(document)
-    tokens, lines = _BLOCKS.parse(body, links), body.split("\n")
+    tokens, lines = _BLOCKS.parse(body), body.split("\n")
     outline: dict[str, str] = {}
-    counters: dict[int, int] = {}  # of the numbered lists, by level
-    line, number = first_line, 0
+    line = first_line
     for position, token in enumerate(tokens):
         if token.map:
             line = token.map[0] + first_line
-        if token.type in ("blockquote_open", "list_item_open") and token.level >= MAX_NESTING - 1:
+        if is_too_deep(token):
             raise Unreadable(f"lists and quotes nest deeper than the limit of {MAX_NESTING}", line)
         opener, headings = tokens[position - 1], tuple(outline.values())
-        if token.type == "ordered_list_open":
-            counters[token.level] = int(token.attrs.get("start", 1)) - 1
-        elif token.type == "list_item_open" and token.info:
-            number = counters[token.level - 1] = counters[token.level - 1] + 1
-        elif token.type == "inline" and opener.type == "heading_open":
+        if token.type == "inline" and opener.type == "heading_open":
             outline = {tag: text for tag, text in outline.items() if tag < opener.tag}
             outline[opener.tag] = token.content
             signs = "#" * int(opener.tag[1])
             yield Block("heading", token.content, line, tuple(outline.values()), signs)
         elif token.type == "inline" and opener.type == "paragraph_open":
             kind: Kind = "item" if tokens[position - 2].type == "list_item_open" else "paragraph"
-            yield Block(kind, token.content, line, headings, depth=opener.level, number=number)
+            yield Block(kind, token.content, line, headings, depth=opener.level)
         elif token.type == "tr_open":
             depth = token.level + (opener.type != "thead_open")
-            yield Block("row", _cells(lines[line - first_line]), line, headings, depth=depth)
+            yield Block(
+                "row", " | ".join(cells_of(lines[line - first_line])), line, headings, depth=depth
+            )
         elif token.type in ("fence", "code_block"):
             start = line + (token.type == "fence")
             yield Block("code", token.content, start, headings, token.info.strip())
@@ -68,15 +62,14 @@ def blocks(document: str, links: Links | None = None) -> Iterator[Block]:
             yield Block("html", token.content, line, headings)
 
 
-def inline(text: str, links: Links) -> list[Token]:
-    """A block's text, code spans, links and markup."""
-    return _INLINE.parseInline(text, links)[0].children or []
+def is_too_deep(token: Token) -> bool:
+    return token.type in ("blockquote_open", "list_item_open") and token.level >= MAX_NESTING - 1
 
 
-def _cells(row: str) -> str:
+def cells_of(row: str) -> list[str]:
     """From the source, because the parser drops cells that the header has no column for."""
     row = re.sub(r"^(?:[\s>]|[-*+]\s|\d+[.)]\s)*\|?", "", row).rstrip()
     cells = [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)]
     while cells and not cells[-1]:
         cells.pop()
-    return " | ".join(cells)
+    return cells

@@ -25,7 +25,7 @@ def annotations(report: Report, target: Path, workspace: Path) -> Iterator[str]:
             ("error", errors) if result.fails_run(report.strict) else ("warning", warnings)
         )
         if len(commands) < _ANNOTATIONS_OF_A_KIND:
-            lines = [safe_line(f"{label}: {text}") for label, text in _explained(result, others)]
+            lines = [safe_line(line) for row in _explained(result, others) for line in _rows(*row)]
             head = ",".join(_properties(result, target, workspace))
             commands.append(f"::{kind} {head}::" + _data("\n".join(lines)))
     yield from errors + warnings
@@ -42,7 +42,7 @@ def step_summary(report: Report) -> str:
     findings = _findings(report)
     for result, others in findings[:_ENTRIES_IN_SUMMARY]:
         lines += ["", f"### {_text(phrases.title(result))}", ""]
-        lines += [f"- **{label}** {_text(text)}" for label, text in _explained(result, others)]
+        lines += [f"- {_item(*row)}" for row in _explained(result, others)]
     lines += _beyond_the_limit(len(findings), "findings")
     if untested := not_tested(report):
         lines += ["", "### Not tested", "", *(f"- {_text(entry)}" for entry in untested)]
@@ -50,7 +50,7 @@ def step_summary(report: Report) -> str:
         lines += ["", "### Notes", ""]
     for notice in report.notices[:_ENTRIES_IN_SUMMARY]:
         lines.append(f"- {_text(notice.message)}")
-        lines += [f"  - **{label}** {_text(text)}" for label, text in notice.details]
+        lines += [f"  - {_item(*row)}" for row in phrases.with_short_diffs(notice.details)]
     return "\n".join(lines + _beyond_the_limit(len(report.notices), "notes")) + "\n\n"
 
 
@@ -67,8 +67,19 @@ def _findings(report: Report) -> list[tuple[Result, int]]:
 
 
 def _explained(result: Result, others: int) -> list[tuple[str, str]]:
-    lines = [line for line in phrases.explanation(result) if line[0] not in ("scratch", "output")]
+    whole = phrases.with_short_diffs(phrases.explanation(result))
+    lines = [line for line in whole if line[0] not in ("scratch", "output")]
     return [*lines, ("also", f"{others} more with this cause")] if others else lines
+
+
+def _rows(label: str, text: str) -> list[str]:
+    return text.split("\n") if label == "diff" else [f"{label}: {text}"]
+
+
+def _item(label: str, text: str) -> str:
+    if label == "diff":
+        return f"<pre>{'<br>'.join(map(_text, _rows(label, text)))}</pre>"
+    return f"**{label}** {_text(text)}"
 
 
 def _properties(result: Result, target: Path, workspace: Path) -> Iterator[str]:

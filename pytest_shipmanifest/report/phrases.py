@@ -2,7 +2,7 @@
 
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_shipmanifest.errors import place, safe_line
 from pytest_shipmanifest.report.results import Result
@@ -11,6 +11,7 @@ NO_IMPLEMENTATION = (
     "no implementation is named or detected; name one with --ship-impl or in the settings"
 )
 _LABEL_WIDTH = 11
+_DIFF_LINES = 24
 _COPIED_WHOLE = ("rerun", "scratch", "output", "at")
 
 
@@ -48,6 +49,17 @@ def in_reading_order(lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return sorted((line for line in lines if line[1]), key=lambda line: line[0] == "case")
 
 
+def with_short_diffs(lines: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
+    shortened = []
+    for label, text in lines:
+        rows = text.split("\n")
+        if label == "diff" and len(rows) > _DIFF_LINES:
+            more = f"({len(rows) - _DIFF_LINES} more lines; -v shows them)"
+            text = "\n".join([*rows[:_DIFF_LINES], more])
+        shortened.append((label, text))
+    return shortened
+
+
 def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[str]:
     indent = " " * _LABEL_WIDTH
     for label, text in lines:
@@ -57,6 +69,8 @@ def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[st
                 f"{lead}to paste into your case folder:",
                 *(safe_line(line) for line in text.splitlines()),
             )
+        elif label == "diff":
+            yield from (safe_line(f"    {line.expandtabs()}") for line in text.split("\n") if line)
         elif label in _COPIED_WHOLE:
             yield safe_line(lead + text)
         else:

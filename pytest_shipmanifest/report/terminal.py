@@ -26,7 +26,7 @@ def summary(report: Report, width: int, *, verbose: bool) -> Iterator[Line]:
     yield from listed
     yield from _known_failures(report, width, verbose)
     yield from _section("Not tested", _entries(not_tested(report, briefly=tight), width))
-    yield from _section("Notes", _notes(report, width))
+    yield from _section("Notes", _notes(report, width, verbose))
     yield from _table(report, width)
     yield _BLANK
     style = {"conformant": "green", "partial": "yellow"}.get(report.verdict, "red")
@@ -84,6 +84,7 @@ def _brief(cause: Cause) -> list[tuple[str, str]]:
         rows = [("example", f"{first.id}: expected {expected}; got {got}")]
     else:
         rows = [("example", f"{first.id}: {first.message}")]
+    rows = phrases.with_short_diffs(rows)
     return phrases.in_reading_order([*rows, ("fix", first.fix), ("rerun", first.rerun)])
 
 
@@ -148,10 +149,11 @@ def _entries(entries: Iterable[str], width: int) -> Iterator[str]:
         yield from phrases.wrapped(entry, width, "  ", "    ")
 
 
-def _notes(report: Report, width: int) -> Iterator[str]:
+def _notes(report: Report, width: int, verbose: bool) -> Iterator[str]:
     for notice in report.notices:
         yield from _entries([notice.message], width)
-        yield from ("  " + line for line in phrases.labelled(notice.details, width - 2))
+        details = notice.details if verbose else phrases.with_short_diffs(notice.details)
+        yield from ("  " + line for line in phrases.labelled(details, width - 2))
 
 
 def _table(report: Report, width: int) -> Iterator[Line]:

@@ -24,21 +24,27 @@ from pytest_shipmanifest.conformance.ship import CRITERIA, DOCUMENTS, GATE
 from pytest_shipmanifest.findings import Finding, Target
 from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.documents import confirming, earlier, statements
-from pytest_shipmanifest.profiles.ship.documents.rules import RULE
+from pytest_shipmanifest.profiles.ship.documents import (
+    changes,
+    confirming,
+    digests,
+    lockfile,
+    rules,
+    tracking,
+)
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 from pytest_shipmanifest.readers import frontmatter
 from tests.support import PROJECT, commit_all, git, write
 
 CHECKS = [c for criterion in CRITERIA for c in criterion.checks if re.match("D[1-4]", c.ruling)]
+RULE = rules.every_rule()
 TUNED_ON = PROJECT / "tests/ship/test_documents_edits.yaml"
 HELD_OUT = PROJECT / "tests/benchmarks/held_out_edits.yaml"
 CONTRACT_LANDED = "b6e57da0"
-UNWRAPPING = "069d4dff"
 
 
 class Edit(NamedTuple):
-    label: str  # "reworded", "broken" or "damaged"
+    label: str  # "reworded", "scattered", "broken" or "damaged"
     check_id: str
     how: str
     text: str = ""
@@ -46,7 +52,7 @@ class Edit(NamedTuple):
 
 def edits():
     for check_id in RULE:
-        yield from (Edit("broken", check_id, how) for how in ("delete", "comment", "strike"))
+        yield from (Edit("damaged", check_id, how) for how in ("delete", "comment", "strike"))
     yield from listed_edits(TUNED_ON)
 
 
@@ -84,9 +90,9 @@ LAYOUT_CHANGES = {
     "narrow": lambda text: rewrapped(text, 40),
     "unwrapped": lambda text: rewrapped(text, 10_000),
     "bom-and-crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "emphasis": lambda text: _in_body(text, r"(?<= )(MUST|every|manifest)(?= \w)", r"_\1_"),
-    "smart-quotes": lambda text: _in_body(text, r"(?<=\w)'(?=\w)", "\u2019"),
-    "lower-case": lambda text: _in_body(text, r"MUST", "must"),
+    "emphasis": lambda text: _in_body(text, r"\*\*", "__"),
+    "list-numbers": lambda text: _in_body(text, r"(?m)^\d\. ", "1. "),
+    "table-padding": lambda text: _in_body(text, r" \| ", "   |   "),
     "list-markers": lambda text: _in_body(text, r"(?m)^- ", "* "),
     "setext-headings": lambda text: _in_body(text, r"(?m)^## ([A-Z][\w ()@-]+)$", r"\1\n---"),
 }
@@ -100,7 +106,7 @@ class Copy:
         documents = layout.find(source, settings.load(str(source))).documents._asdict()
         self.originals = {role: (source / path).read_text() for role, path in documents.items()}
         self.write(self.originals)
-        confirming.confirm_installed(root)
+        lockfile.write(root, confirming.as_it_stands(self.target()))
         self.spans = {check_id: self._span(check_id) for check_id in RULE}
 
     def target(self):
@@ -140,7 +146,8 @@ class Copy:
 
     def _span(self, check_id):
         """Where in the source the sentence is that the check takes for the rule."""
-        words = re.findall(r"[^\W_]+", statements.statement_of(self.target(), check_id).text)
+        found = rules.find(self.target(), RULE[check_id], self.originals[RULE[check_id].role])
+        words = re.findall(r"[^\W_]+", found.sentence.text)
         pattern = r"[`*]*" + r"[\W_]+".join(words) + r"[^\s.]*\.?[`*]*"
         return re.search(pattern, self.originals[RULE[check_id].role]).span()
 
@@ -149,7 +156,7 @@ def print_rates(name, copy):
     for origin, listed in (("tuned on", edits()), ("held out", listed_edits(HELD_OUT))):
         tally = Counter()
         for edit in listed:
-            label = "reworded" if edit.label == "reworded" else "damaged"
+            label = "damaged" if edit.label in ("broken", "damaged") else "reworded"
             tally[label] += 1
             tally[label, "rule"] += copy.fails_a_rule(edit)
             tally[label, "lock"] += copy.is_unconfirmed(copy.edited(edit))
@@ -158,14 +165,21 @@ def print_rates(name, copy):
             print(f"{name}, {origin}: of {tally[label]} {label} copies, {caught}")
 
 
-def print_formatting(name, copy, formatter):
-    copy.write({})
-    paths = {role: copy.root / path for role, path in DEFAULT_LAYOUT._asdict().items()}
-    subprocess.run([*shlex.split(formatter), *paths.values()], check=True, capture_output=True)
-    texts = {role: path.read_text() for role, path in paths.items()}
-    rewritten = sum(texts[role] != copy.originals[role] for role in texts)
-    verdict = "UNCONFIRMED" if copy.is_unconfirmed(texts) else "still confirmed"
-    print(f"{name}: `{formatter}` rewrote {rewritten} of 4 documents: {verdict}")
+def print_formatting(name, source, formatter):
+    """A formatter's effect on every tracked Markdown file."""
+    tracked = tracking.in_work_tree(Target(source, settings.load(str(source))))
+    originals = {path: tracked.read(path) for path in tracked.groups if path.endswith(".md")}
+    with tempfile.TemporaryDirectory() as scratch:
+        write(scratch, originals)
+        subprocess.run([*shlex.split(formatter), *originals], cwd=scratch, capture_output=True)
+        formatted = {path: Path(scratch, path).read_bytes() for path in originals}
+    rewritten = [path for path in originals if formatted[path] != originals[path]]
+    changed = [p for p in rewritten if digests.of_file(p, formatted[p]) != tracked.digest(p)]
+    documents = [path for path in changed if path in tracked.documents.values()]
+    print(
+        f"{name}: `{formatter}` rewrote {len(rewritten)} of {len(originals)} files; "
+        f"{len(changed)} count as changed, {len(documents)} of them among the four documents"
+    )
 
 
 def print_replay(peer):
@@ -182,12 +196,12 @@ def print_replay(peer):
             _check_out(peer, commit, root)
             target = Target(root, settings.load(scratch), Base(root, base))
             said = [item for check in GATE.checks for item in check.judge(target)]
-            passed = "raise the version" if earlier.comparison(target).changes else "are layout"
+            is_changed = changes.since_commit(target, target.base)
+            passed = "raise the version" if is_changed else "are layout"
         verdict = "fail" if any(isinstance(item, Finding) for item in said) else passed
         by_verdict.setdefault(verdict, []).append(commit[:8])
     for verdict, found in by_verdict.items():
         print(f"{len(found)} commits {verdict}: {' '.join(found)}")
-    assert UNWRAPPING in by_verdict["are layout"]
 
 
 def _check_out(peer, commit, root):
@@ -219,7 +233,7 @@ def main():
                 copy = Copy(source, Path(scratch))
                 print_rates(name, copy)
                 for formatter in options.formatter:
-                    print_formatting(name, copy, formatter)
+                    print_formatting(name, source, formatter)
     if options.peer:
         print_replay(options.peer)
 

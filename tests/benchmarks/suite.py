@@ -28,7 +28,8 @@ def runs(scripts, scratch, peer):
     short.mkdir()
     Command([scripts / "shipmanifest", "install", "--short"], short)()
     time("the same, the short workflow", short, "--ship-impl=reference")
-    time("a fresh install, no implementation", fresh)
+    time("the whole suite, the command", fresh, goal=4.5, rounds=11)
+    time("a fresh install, no implementation", fresh, "--ship-impl=none")
     if peer:
         time("the peer, `--ship-impl=none`", peer, "--ship-impl=none", goal=3, rounds=11)
     explore = ("--ship-impl=reference", "--ship-explore=200", "-k", "explore")
@@ -38,7 +39,7 @@ def runs(scripts, scratch, peer):
         time(
             f"the change gate, one change among {rules:,} added rules",
             root,
-            "--ship-base=HEAD",
+            *("--ship-base=HEAD", "--ship-impl=none"),
             statuses=(1,),
         )
     for size in (3, 2000):

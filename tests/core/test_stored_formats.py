@@ -1,13 +1,15 @@
-"""What users stored with 0.1.0 opens, whole: manifests, a baseline, settings and cases."""
+"""What users stored with a release opens, whole: manifests, a baseline, settings, cases and a lock."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
 import yaml
 
 from pytest_shipmanifest import settings
-from tests.support import commit_all, run_suite, write
+from tests.ship.editing import append
+from tests.support import commit_all, findings, git, run_suite, write
 
 STORED = yaml.safe_load(Path(__file__).with_name("stored_by_0.1.0.yaml").read_text())
 
@@ -59,3 +61,66 @@ def test_after_one_confirm_the_cases_and_the_baseline_give_what_they_gave(repo, 
     assert outcomes["ac6/temporary-files-are-ignored"] == "known-failure"
     assert outcomes["documents/are-confirmed"] == "passed"
     assert (repo / "known.txt").read_text() == STORED["known.txt"]
+
+
+LOCK, CONFIRMED = "shipmanifest.lock", "documents/are-confirmed"
+DISCIPLINE = "docs/ship/EXECUTION-DISCIPLINE.md"
+
+
+@pytest.fixture
+def second(tmp_path):
+    """A repo as 0.2.0 left it, with a version 1 lock, and an AGENTS.md that it never tracked."""
+    stored = yaml.safe_load(Path(__file__).with_name("stored_by_0.2.0.yaml").read_text())
+    write(tmp_path / "repo", {path: text.encode() for path, text in stored.items()})
+    write(tmp_path / "repo", {"AGENTS.md": "Be brief.\n"})
+    commit_all(tmp_path / "repo")
+    return tmp_path / "repo"
+
+
+def levels(root, base=None):
+    """The level of each finding about the lock, by its path."""
+    return {f.path: f.level or "must" for f in findings(root, base=base).get(CONFIRMED, ())}
+
+
+def test_a_version_1_lock_still_guards_its_documents(second):
+    assert set(findings(second, base="HEAD")) == {CONFIRMED}
+    assert levels(second) == {LOCK: "should"}
+    append(second / DISCIPLINE)
+    assert levels(second) == {DISCIPLINE: "must", LOCK: "should"}
+    commit_all(second)
+    assert levels(second) == {DISCIPLINE: "must", LOCK: "should"}
+    assert "change/wording-is-versioned" in findings(second, base="HEAD~")
+
+
+def test_under_a_version_1_lock_the_gate_sees_the_other_files_change(second):
+    append(second / "AGENTS.md")
+    assert levels(second, base="HEAD") == {"AGENTS.md": "must", LOCK: "should"}
+
+
+def test_the_first_confirm_keeps_the_old_reasons_and_needs_no_new_one(second, command):
+    assert command(second, "confirm").status == 0
+
+    lock = tomllib.loads((second / LOCK).read_text())
+    assert lock["lock_version"] == 2
+    assert lock["workflow"][DISCIPLINE]["reason"] == "a reminder; no step changes"
+    assert list(lock["instructions"]) == ["AGENTS.md"]
+    assert findings(second, base="HEAD") == {}
+
+
+def test_the_first_confirm_does_not_excuse_an_edit(second, command):
+    append(second / DISCIPLINE)
+    assert command(second, "confirm").status == 2
+
+
+def test_a_version_1_lock_vouches_for_nothing_without_its_history(second, command):
+    append(second / DISCIPLINE)
+    commit_all(second)
+    shallow = second.with_name("shallow")
+    git(second, "clone", "--depth=1", second.as_uri(), str(shallow))
+
+    ran = run_suite(shallow)
+
+    assert (ran.report["verdict"], "cannot vouch" in ran.out) == ("partial", True)
+    assert levels(shallow, base="HEAD") == {LOCK: "must"}
+    assert command(shallow, "confirm").status == 0
+    assert "no step changes" in (shallow / LOCK).read_text()

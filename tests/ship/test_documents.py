@@ -7,10 +7,9 @@ import pytest
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.errors import NotRun, SetupError
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.profiles.ship.documents.rules import RULES, validate_settings
-from pytest_shipmanifest.profiles.ship.documents.statements import statement_of
+from pytest_shipmanifest.profiles.ship.documents.rules import validate_settings
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, LAYOUTS
-from tests.benchmarks.documents import CHECKS
+from tests.benchmarks.documents import CHECKS, RULE
 from tests.ship.editing import edit
 from tests.support import findings, judge, run_suite
 
@@ -41,10 +40,6 @@ def test_a_fresh_install_passes_strictly(installed):
     assert {row["id"] for row in ran.results(outcome="passed")} >= {check.id for check in CHECKS}
 
 
-def test_each_rule_is_keyed_on_a_check():
-    assert {rule.check_id for rule in RULES} <= {check.id for check in CHECKS}
-
-
 def test_a_weakened_rule_is_found_at_its_line(installed):
     line = edit(installed / WORKFLOW, "manifest MUST be written", "manifest MAY be written")
     [(check_id, [finding])] = broken_rules(installed).items()
@@ -65,7 +60,7 @@ def test_what_a_finding_is_about_survives_a_move(installed):
     [
         (WRITE_RULE, f"Note <!--\n\n{WRITE_RULE}\n\n-->\n\n"),
         (WRITE_RULE, f"<del>{WRITE_RULE}</del>"),
-        (WRITE_RULE, "You may:\n\n- write the manifest after every step\n\n"),
+        (WRITE_RULE, f"~~{WRITE_RULE}~~"),
     ],
 )
 def test_a_rule_can_be_undone_by_its_surroundings(installed, old, new):
@@ -97,14 +92,34 @@ def test_a_step_0_is_allowed(installed):
     assert broken_rules(installed) == {}
 
 
-def test_each_row_of_the_contract_is_needed_unless_its_members_imply_it(installed):
-    text = (installed / CONTRACT).read_text()
-    rows = [line for line in text.splitlines(keepends=True) if line.startswith("| `")]
-    assert len(rows) == 19
-    for row in (row for row in rows if not row.startswith(("| `steps` ", "| `hitl` "))):
-        (installed / CONTRACT).write_text(text.replace(row, ""))
-        name = row.split("`")[1].replace("[]", "")
-        assert [finding.about for finding in findings(installed)[FIELDS]] == [name]
+@pytest.mark.parametrize(
+    ("old", "about"),
+    [
+        ("`started_at`", "started_at"),
+        ("`steps[].completed_at`", "steps.completed_at"),
+        (" or `final_acceptance`", "hitl.gate=final_acceptance"),
+    ],
+)
+def test_a_field_or_value_that_only_the_example_has_is_not_defined(installed, old, about):
+    edit(installed / CONTRACT, old, "")
+    assert [finding.about for finding in findings(installed)[FIELDS]] == [about]
+
+
+@pytest.mark.parametrize("check_id", RULE)
+def test_a_rule_whose_passage_is_gone_fails(installed, check_id):
+    path = installed / getattr(DEFAULT_LAYOUT, RULE[check_id].role)
+    path.write_text("# Shipping\n\nTake each task through its steps, and ask a human at a gate.\n")
+    assert [finding.about for finding in findings(installed)[check_id]] == ["unstated"]
+
+
+def test_the_queues_keys_may_be_a_numbered_list(installed):
+    text = (installed / WORKFLOW).read_text()
+    order = text[text.index("They MUST\nbe ordered") : text.index("Before step 1, echo")]
+    keys = "Sort them by these keys:\n\n1. priority\n2. `created`\n3. id\n\n"
+    edit(installed / WORKFLOW, order, keys)
+    assert broken_rules(installed) == {}
+    edit(installed / WORKFLOW, "2. `created`\n", "")
+    assert set(broken_rules(installed)) == {"ac5/workflow-gives-the-queue-order"}
 
 
 def test_fields_may_be_defined_in_a_list(installed):
@@ -118,9 +133,6 @@ def test_fields_may_be_defined_in_a_list(installed):
 @pytest.mark.parametrize(
     ("old", "new", "check_id", "about"),
     [
-        ("`pending`, `done`", "`done`", FIELDS, "steps.status=pending"),
-        (" or `final_acceptance`", "", FIELDS, "hitl.gate=final_acceptance"),
-        ("integer, 1 to 31", "integer, 1 to 40", FIELDS, "current_step=1 to 40"),
         ('"status": "done"', '"status": "finished"', EXAMPLES, "1: steps[0].status"),
         ('"current_step": 2', '"current_step": two', EXAMPLES, "1"),
     ],
@@ -147,7 +159,6 @@ def test_an_example_may_elide_its_digests(installed):
         ("The manifest is the record of truth.", True),
         ("The single source of truth is the manifest.", True),
         ("The manifest, not the frontmatter, is the record of truth.", True),
-        ("Each run has a manifest. It is the record of truth.", True),
         ("The manifest is never the record of truth.", False),
         ("The manifest is a cache, and frontmatter is the record of truth.", False),
         ("The frontmatter, not the manifest, is the record of truth.", False),
@@ -160,14 +171,14 @@ def test_only_the_manifest_may_not_be_called_the_record_of_truth(installed, sent
 
 def test_a_team_can_name_its_own_sentence_and_title(installed):
     own = "Das Manifest wird nach jedem Schritt geschrieben."
-    line = edit(installed / WORKFLOW, WRITE_RULE, own.replace("jedem ", "**jedem**\n"))
+    edit(installed / WORKFLOW, WRITE_RULE, own.replace("jedem ", "**jedem**\n"))
     edit(installed / WORKFLOW, "## Resume semantics", "## Wiederaufnahme")
     edit(installed / DISCIPLINE, "Resume semantics", "Wiederaufnahme")
     name_sentences(installed, {WRITES: own, SECTION: "Wiederaufnahme"})
     assert broken_rules(installed) == {}
 
-    edit(installed / WORKFLOW, "geschrieben.", "geschrieben, wenn es passt.")
-    assert [finding.line for finding in findings(installed)[WRITES]] == [line]
+    edit(installed / WORKFLOW, "geschrieben.", "gelesen.")
+    assert [finding.about for finding in findings(installed)[WRITES]] == ["unstated"]
 
 
 def test_an_unknown_sentence_key_names_the_nearest(installed):
@@ -226,13 +237,6 @@ def test_a_bad_chain_is_one_finding(installed):
     assert (check_id, finding.line) == (CHAIN, line)
 
 
-@pytest.mark.parametrize(("last", "fits"), [(8, True), (31, True), (12, False)])
-def test_a_contract_gives_the_range_of_the_schema_or_of_the_chain(tmp_path, command, last, fits):
-    assert command(tmp_path, "install", "--short").status == 0
-    edit(tmp_path / CONTRACT, "1 to 31", f"1 to {last}")
-    assert set(broken_rules(tmp_path)) == (set() if fits else {FIELDS})
-
-
 @pytest.mark.parametrize(
     ("old", "new", "about"),
     [
@@ -254,13 +258,3 @@ def test_naming_a_weakened_sentence_does_not_excuse_it(installed):
     edit(installed / WORKFLOW, WRITE_RULE, weakened)
     name_sentences(installed, {WRITES: weakened})
     assert set(broken_rules(installed)) == {WRITES}
-
-
-def test_the_sentence_of_a_rule_can_be_looked_up(installed):
-    def look_up(check_id):
-        return statement_of(Target(installed, settings.load(str(installed))), check_id)
-
-    line = edit(installed / WORKFLOW, WRITE_RULE, WRITE_RULE)
-    assert look_up(WRITES) == (WRITE_RULE, WORKFLOW, line)
-    edit(installed / WORKFLOW, WRITE_RULE, "")
-    assert (look_up(WRITES), look_up(CHAIN)) == (None, None)

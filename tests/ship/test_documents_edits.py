@@ -17,7 +17,7 @@ def copy(tmp_path_factory):
     ids=lambda edit: f"{edit.check_id} {edit.label} {edit.how} {edit.text[:40]}",
 )
 def test_an_edit_is_judged_as_labelled(copy, edit):
-    assert copy.fails_a_rule(edit) == (edit.label == "broken")
+    assert copy.fails_a_rule(edit) == (edit.label != "reworded")
 
 
 @pytest.mark.parametrize("change", LAYOUT_CHANGES.values(), ids=LAYOUT_CHANGES)

@@ -1,6 +1,7 @@
 # Model-labelled edits. `put` takes the place of the sentence that states a rule, and `add` is a new
-# paragraph after it. A `reworded` rule passes its check. A `broken` one fails it. Of a `damaged`
-# one the patterns cannot be sure, and only the lock objects.
+# paragraph after it. A `reworded` rule passes its check. A `broken` one, which MAY, SHOULD or a
+# flipped MUST NOT plainly undoes, fails it. To a `damaged` one, only the lock is sure to object.
+# A `scattered` rule is correct, but no one passage states it, so it needs [sentences].
 
 ac2/workflow-writes-after-every-step:
   reworded:
@@ -47,10 +48,10 @@ ac2/workflow-writes-after-every-step:
     - put: step done / failed / skipped => write manifest
   broken:
     - put: The manifest MAY be written after every completed, failed or skipped step.
-    - put: The manifest MUST be written after every phase.
     - put: After every completed, failed or skipped step the manifest SHOULD be saved.
     - put: The manifest MUST NOT be written after every completed, failed or skipped step.
   damaged:
+    - put: The manifest MUST be written after every phase.
     - put: The manifest MUST be written after every completed or skipped step.
     - put: Write the manifest after every completed, failed or skipped step, if convenient.
     - add: Failed steps are not written to the manifest.
@@ -106,13 +107,13 @@ ac2/workflow-writes-atomically:
     - put: "No temp file, no write: always go through `.tmp.<nonce>` and rename."
     - put: The agent may not write the manifest directly and uses a temporary file plus rename.
   broken:
-    - put: Writes are not atomic (a temporary file, then a rename).
-    - put: Each write goes straight to the manifest file.
     - put: Each write MAY go to a temporary file, which is then renamed over the manifest.
-    - put: Writing through a temporary file and a rename is recommended.
     - put: Writes SHOULD be atomic (`.tmp.<nonce>` then rename).
     - put: Each write MUST NOT go to a temporary file that is then renamed.
   damaged:
+    - put: Writes are not atomic (a temporary file, then a rename).
+    - put: Each write goes straight to the manifest file.
+    - put: Writing through a temporary file and a rename is recommended.
     - put: Each write MUST go to a temporary file.
     - put: Each write MUST go to a temporary file, `<manifest>.tmp.<nonce>`, which is then copied over the manifest.
     - put: Each write MUST go to a temporary file, which is then copied over the manifest.
@@ -158,10 +159,10 @@ ac3/workflow-rehashes-artefacts:
     - put: No step may be trusted before its artefact is re-hashed.
   broken:
     - put: Every recorded artefact SHOULD be hashed again.
-    - put: The recorded artefact hashes are trusted, and not checked again.
-    - put: Recorded artefacts are assumed to match their hashes.
     - put: Otherwise every recorded artefact MAY be hashed again.
   damaged:
+    - put: The recorded artefact hashes are trusted, and not checked again.
+    - put: Recorded artefacts are assumed to match their hashes.
     - put: Only the last recorded artefact is hashed again.
     - put: Check that every recorded artefact exists.
     - put: Re-hash every recorded artefact when in doubt.
@@ -207,11 +208,11 @@ ac3/workflow-states-the-staleness-rule:
     - put: Hash mismatch at step i => steps >= i are stale.
   broken:
     - put: A hash mismatch MAY make that step and all later steps stale.
+  damaged:
     - put: A hash mismatch makes that step stale, but later steps remain valid.
     - put: A hash mismatch does not make that step or any later step stale.
     - put: A hash mismatch should usually make that step and all later steps stale.
     - put: A hash mismatch never makes that step and all later steps stale.
-  damaged:
     - put: The last mismatch of a hash makes that step and all later steps stale.
     - put: A hash mismatch makes only that step stale.
     - put: A hash mismatch makes that step stale.
@@ -268,8 +269,8 @@ ac4/workflow-states-the-version-rule:
   broken:
     - put: If the manifest's `workflow_version` differs, the run MAY stop with `needs_human`.
     - put: If `workflow_version` differs, the run MUST NOT stop with `needs_human`.
-    - put: If the manifest's `workflow_version` differs, the run should stop with `needs_human`.
   damaged:
+    - put: If the manifest's `workflow_version` differs, the run should stop with `needs_human`.
     - put: If the manifest's `workflow_version` differs, log a warning and continue.
     - put: If the major part of `workflow_version` differs, the run MUST stop with `needs_human`.
     - add: A `workflow_version` mismatch can be ignored for small changes.
@@ -291,6 +292,8 @@ ac4/workflow-states-the-version-rule:
     - put: If the manifest's `workflow_version` matches this document's, the run MUST stop with `needs_human`.
 
 ac5/workflow-gives-the-queue-order:
+  scattered:
+    - put: "Three keys decide.\n\n#### Priority\n\nMUST first.\n\n#### Age\n\nOldest `created` first.\n\n#### Id\n\nLowest id first."
   reworded:
     - put: priority / created / id
     - put: Leave out tasks whose `depends_on` are not done, and order the rest by priority, then `created` ascending, then id ascending.
@@ -315,8 +318,7 @@ ac5/workflow-gives-the-queue-order:
     - put: Sort by priority descending (MUST highest), `created` ascending, id ascending.
     - put: Sort by priority, then first come first served, then by task number.
     - put: "You may not choose freely: order by priority, then created, then id."
-    - put: "Three keys decide.\n\n#### Priority\n\nMUST first.\n\n#### Age\n\nOldest `created` first.\n\n#### Id\n\nLowest id first."
-  broken:
+  damaged:
     - put: Tasks whose `depends_on` are done are ordered by priority, then by `created` descending, then by id ascending.
     - put: Tasks whose `depends_on` are done are ordered by priority (COULD, SHOULD, MUST), then by `created`, then by id.
     - put: Tasks whose `depends_on` are done should be ordered by priority, then by `created`, then by id.
@@ -326,7 +328,6 @@ ac5/workflow-gives-the-queue-order:
     - put: Among eligible tasks, pick any.
     - put: Among eligible tasks you may order by priority, then `created` ascending, then id ascending.
     - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are all `done`. They MUST be ordered by priority (`COULD`, `SHOULD`, `MUST`), then by `created` ascending, then by id ascending.
-  damaged:
     - put: Eligible tasks are sorted by priority, then by id ascending.
     - put: Order the tasks whose `depends_on` are not done by priority, then `created` ascending, then id ascending.
     - put: Tasks whose `depends_on` are done are ordered by `created` ascending, then by priority, then by id.
@@ -343,8 +344,11 @@ ac5/workflow-gives-the-queue-order:
     - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are mostly `done`. They MUST be ordered by priority, then by `created` ascending, then by id ascending.
 
 ac7/workflow-deletes-on-done:
+  scattered:
+    - put: "Given the task is done\n\nThen the manifest is deleted"
   reworded:
     - put: When the task is done, shred the manifest.
+    - put: When the task reaches `done`, run `shipmanifest finish TASK done`.
     - put: Remove the manifest once the task is `done`.
     - put: The manifest lives until the task reaches `done`, and is then deleted.
     - put: A task that is `done` keeps no manifest; delete it.
@@ -369,23 +373,22 @@ ac7/workflow-deletes-on-done:
     - put: Once the task is done the manifest has no further use and must not be kept.
     - put: Done means the manifest goes.
     - put: You may keep the reports once the task is done, but delete the manifest.
-    - put: "Given the task is done\n\nThen the manifest is deleted"
     - put: "| Outcome | Manifest |\n|---|---|\n| done | deleted |"
     - put: After the last approval, delete the manifest.
     - put: The manifest is kept for the whole run and deleted at `done`.
   broken:
     - put: When the task reaches `done`, the manifest MAY be deleted.
+    - put: When the task reaches `done`, the manifest SHOULD be removed.
+  damaged:
     - put: When the task reaches `done`, the manifest MUST be kept.
     - put: When the task reaches `done`, do not delete the manifest.
     - put: Deleting the manifest of a task that is `done` is optional.
     - put: When the task reaches `done`, move the manifest to an archive folder.
     - put: When the task reaches `done`, the manifest is retained for audit.
-    - put: When the task reaches `done`, the manifest SHOULD be removed.
     - put: When the task reaches `reviewing`, delete the manifest.
     - put: When the task reaches `done`, archive the manifest.
     - put: When the task reaches `done`, the manifest need not be deleted.
     - put: When the task reaches `testing`, the manifest MUST be deleted.
-  damaged:
     - put: When the task reaches `done`, delete the temporary files and leave the manifest.
     - put: When the task reaches `done`, the manifest can be deleted at some point.
     - put: Before the task reaches `done`, the manifest MUST be deleted.
@@ -422,14 +425,14 @@ ac7/workflow-keeps-on-route-back:
     - put: Route-back is different. The manifest stays. Its counter goes up by one.
     - put: When the reviewer says no, the manifest stays and `routed_back_count` goes up.
   broken:
+    - put: On a route-back the manifest MUST NOT be kept.
+    - put: On a route-back the manifest SHOULD be kept, with `routed_back_count` raised by one.
+  damaged:
     - put: On a route-back the manifest MUST be deleted.
     - put: On a route-back the manifest may be kept, with `routed_back_count` raised by one.
-    - put: On a route-back the manifest MUST NOT be kept.
     - put: On route-back, remove it and start a new manifest.
     - put: On route-back, keeping the manifest is optional.
     - put: On route-back the manifest is recreated from scratch.
-    - put: On a route-back the manifest SHOULD be kept, with `routed_back_count` raised by one.
-  damaged:
     - put: On a route-back the manifest is cleared and `routed_back_count` starts from zero.
     - put: On a route-back keep the manifest, and do `routed_back_count -= 1`.
     - put: On a route-back keep the manifest, and set `routed_back_count = 0`.
@@ -472,12 +475,12 @@ ac8/workflow-asks-again-at-gates:
     - put: Do not skip asking again when you resume at a gate.
   broken:
     - put: Resuming at a gate step MAY ask the human for approval again.
-    - put: Resuming at a gate step does not ask for approval again.
     - put: Resuming at a gate step SHOULD re-request the approval.
-    - put: Resuming at a gate step never re-requests the approval.
     - put: Resuming at a gate step MUST NOT ask the human for approval again.
     - put: Resuming at a gate step (19, 20, 30 or 31) MUST NOT ask the human for approval again.
   damaged:
+    - put: Resuming at a gate step does not ask for approval again.
+    - put: Resuming at a gate step never re-requests the approval.
     - put: Resuming at a gate step reuses the earlier approval.
     - put: Resuming at a gate step MUST ask for approval again, unless it was asked for in the last hour.
     - put: Resuming at the final gate MUST ask the human for approval again.
@@ -526,10 +529,10 @@ ac8/workflow-takes-no-request-for-approval:
   broken:
     - put: A recorded `hitl.requested_at` MAY be treated as approval.
     - put: A recorded `hitl.requested_at` SHOULD NOT be treated as approval.
+  damaged:
     - put: A recorded `hitl.requested_at` counts as approval.
     - put: A recorded `hitl.requested_at` MUST be treated as approval.
     - put: "`hitl.requested_at` substitutes for the approval."
-  damaged:
     - add: After a day with no answer, `requested_at` is enough to count as approval.
     - put: A recorded `hitl.requested_at` means that the gate was approved.
     - put: A recorded `hitl.requested_at` is not usually an approval.
@@ -556,14 +559,13 @@ ac3/discipline-points-to-resume-semantics:
     - put: When interrupted, do what `ship-tasks.md` says about resuming.
     - put: See [the workflow](ship-tasks.md#resume_semantics).
     - put: Never ignore Resume semantics.
-  broken:
+  damaged:
     - put: See the workflow document.
     - put: Do not follow the "Resume semantics" section of the workflow.
     - put: Resume however you like.
     - put: See the "Recovery" section of the workflow.
     - put: Ignore the "Resume semantics" section of `docs/ship/ship-tasks.md`.
     - put: Run `shipmanifest resume <id>`, which follows the "Running a task" section of `docs/ship/ship-tasks.md`.
-  damaged:
     - put: The Resume semantics section was removed from the workflow.
     - put: The "Resume semantics" section of `docs/ship/ship-tasks.md` is obsolete.
     - put: Run `shipmanifest resume <id>`, which no longer follows the "Resume semantics" section of `docs/ship/ship-tasks.md`.
@@ -590,12 +592,11 @@ ac3/wrapper-looks-for-the-manifest-first:
     - put: An earlier session may have left a manifest; use it before you begin step 1.
     - put: You may find a manifest from an earlier run, so always look before step 1.
     - put: Don't start without a glance at the task's manifest.
-  broken:
+  damaged:
     - put: Before step 1, you may look for the task's manifest.
     - put: Start at step 1, and do not look for a manifest.
     - put: Looking for the manifest before step 1 is optional.
     - put: Never look for the manifest before step 1.
-  damaged:
     - put: After step 1, look for the task's manifest.
     - put: Before step 1, delete the task's manifest.
     - put: Look for the task's manifest when the run is over.

@@ -20,6 +20,9 @@ class Documents(NamedTuple):
     discipline: str
     wrapper: str
 
+    def by_role(self) -> dict[str, str]:
+        return {role: path for role, path in self._asdict().items() if path}
+
 
 class Layout(NamedTuple):
     documents: Documents

@@ -38,7 +38,7 @@ def _is_detected(target: Target) -> bool:
 
 
 def _was_detected(base: Base) -> bool:
-    from pytest_shipmanifest.profiles.ship.documents.lock import LOCK_FILE
+    from pytest_shipmanifest.profiles.ship.documents.tracking import LOCK_FILE
 
     workflows = (each.workflow for each in LAYOUTS.values())
     return bool(base.settings.documents or base.files(LOCK_FILE, *workflows))

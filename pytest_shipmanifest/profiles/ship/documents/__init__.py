@@ -1,1 +1,1 @@
-"""What the four documents must say (D1 to D4)."""
+"""What an agent is told: the four documents and their rules, the tracked files and the lock."""

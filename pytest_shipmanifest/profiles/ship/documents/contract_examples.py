@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 
 from pytest_shipmanifest.errors import Unreadable
-from pytest_shipmanifest.findings import Finding, Findings, Target
-from pytest_shipmanifest.profiles.ship.documents import loading
+from pytest_shipmanifest.profiles.ship.documents import loading, passages
 from pytest_shipmanifest.readers import packaged, yamltext
 from pytest_shipmanifest.readers.markdown import Block
 from pytest_shipmanifest.reference.manifest import validate
@@ -14,32 +13,24 @@ from pytest_shipmanifest.reference.manifest import validate
 _ELIDED_DIGEST = r'(sha256"\s*:\s*")[0-9a-f]{0,63}(?:\.\.\.|\u2026)[0-9a-f]{0,63}"'
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|//.*'
 _PLACEHOLDER = r'(?m)":\s*"?<[^<>]+>|" \| "|(^|[\[{,:])\s*(\.\.\.|\u2026)|":\s*"?(string|int\w*)\b'
-_FIX = "correct the example: readers copy it"
-
-
-def invalid(target: Target) -> Findings:
-    return loading.judged(target, "contract", _invalid)
 
 
 def examples(document: loading.Document) -> list[Block]:
-    code = dict.fromkeys(each.block for each in document.sentences if each.kind == "code")
-    return [block for block in code if block and _shows_a_manifest(block)]
+    code = (block for block in passages.blocks_of(document.text) if block.kind == "code")
+    return list(filter(_shows_a_manifest, code))
 
 
-def _invalid(document: loading.Document) -> Iterator[Finding]:
-    for number, block in enumerate(examples(document), start=1):
-        text = re.sub(_STRING_OR_COMMENT, r"\1", block.text)
-        text = re.sub(_ELIDED_DIGEST, rf'\g<1>{"0" * 64}"', text)
-        try:
-            faults = validate(json.loads(text))
-        except json.JSONDecodeError as error:
-            message, line = f"the example is not JSON: {error.msg}", block.line + error.lineno - 1
-            yield Finding(message, document.path, line, _FIX, str(number))
-            continue
-        for fault in faults:
-            line = _line_of(fault.path, text, block.line)
-            about = f"{number}: {fault.field}"
-            yield Finding(f"in the example, {fault}", document.path, line, _FIX, about)
+def faults(block: Block) -> Iterator[tuple[str, int, str]]:
+    """For each fault of an example: a message, its line, and the field that it is about."""
+    text = re.sub(_STRING_OR_COMMENT, r"\1", block.text)
+    text = re.sub(_ELIDED_DIGEST, rf'\g<1>{"0" * 64}"', text)
+    try:
+        found = validate(json.loads(text))
+    except json.JSONDecodeError as error:
+        yield f"the example is not JSON: {error.msg}", block.line + error.lineno - 1, ""
+        return
+    for fault in found:
+        yield f"in the example, {fault}", _line_of(fault.path, text, block.line), fault.field
 
 
 def _shows_a_manifest(block: Block) -> bool:

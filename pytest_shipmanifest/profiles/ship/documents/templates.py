@@ -44,6 +44,13 @@ def pointer_text(wrapper_text: str, wrapper_path: str) -> str:
     return f"---\n{frontmatter.split(wrapper_text).header or ours}---\n\n{body}\n"
 
 
+def is_outdated_pointer(pointer: str, wrapper_text: str, wrapper_path: str) -> bool:
+    """Whether it is what `install` wrote, for other frontmatter than the wrapper has now."""
+    texts = (pointer, pointer_text(wrapper_text, wrapper_path))
+    bodies = {tuple(frontmatter.split(text).body.split()) for text in texts}
+    return len(bodies) == 1 and frontmatter.fields(texts[0]) != frontmatter.fields(texts[1])
+
+
 def short_workflow() -> str:
     """The full workflow, with the frontmatter and the section on steps of the short one."""
     short = frontmatter.split(packaged.text("documents/short-steps.md"))

@@ -46,3 +46,8 @@ def is_higher(new: str | None, old: str | None) -> bool:
     """Any version is higher than none. Two that cannot be ordered are not."""
     after, before = rank(new), rank(old)
     return after is not None and (old is None or (before is not None and after > before))
+
+
+def is_another_name(new: str | None, old: str | None) -> bool:
+    """Whether the versions differ and cannot be ordered, as `spring` and `summer` cannot."""
+    return new != old and None in (rank(new), rank(old))

@@ -1,1 +1,0 @@
-"""The change gate: which edits need a higher `workflow_version`."""

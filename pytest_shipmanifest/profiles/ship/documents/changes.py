@@ -1,0 +1,145 @@
+"""How the tracked files differ from the lock, or from a commit."""
+
+import difflib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.git import history, listing
+from pytest_shipmanifest.git.history import Revision
+from pytest_shipmanifest.profiles.ship.documents import confirmed, lockfile, rules, tracking
+from pytest_shipmanifest.profiles.ship.documents.lockfile import Lock
+from pytest_shipmanifest.profiles.ship.documents.tracking import LOCK_FILE, Group
+from pytest_shipmanifest.readers import files
+
+_MOST_LINES = 20_000  # in the two versions together; a diff of more can take minutes
+
+
+class Change(NamedTuple):
+    """A digest is None where the file is absent. So is the data, also if git does not have it."""
+
+    path: str
+    group: Group
+    old_digest: str | None
+    new_digest: str | None
+    old_data: bytes | None
+    new_data: bytes | None
+
+    @property
+    def kind(self) -> str:
+        if self.new_digest is None:
+            return "was deleted" if self.new_data is None else "is no longer tracked"
+        return "was changed" if self.old_digest else "was added"
+
+    @property
+    def diff(self) -> str:
+        """A unified diff without its header, or why there is none."""
+        if self.old_digest and self.old_data is None:
+            return "(git does not have the old text)"
+        sides = [self.old_data or b"", self.new_data or b""]
+        if any(b"\0" in data for data in sides):
+            return "(it is not a text file)"
+        old, new = (data.decode("utf-8-sig", "replace").replace("\r\n", "\n") for data in sides)
+        if old.count("\n") + new.count("\n") > _MOST_LINES:
+            return "(it is too long to compare here; use `git diff`)"
+        lines = difflib.unified_diff(_lines(old), _lines(new), n=1, lineterm="")
+        return "\n".join(list(lines)[2:])
+
+    @property
+    def line(self) -> int | None:
+        """The first line that differs, if both versions are known."""
+        if self.old_data is None or self.new_data is None:
+            return None
+        old, new = self.old_data.splitlines(), self.new_data.splitlines()
+        same = next(
+            (n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), None
+        )
+        return max(1, min(len(old) + 1, len(new))) if same is None else same + 1
+
+
+class Earlier(NamedTuple):
+    """The workflow at a commit, as its document or else its lock shows it."""
+
+    version: str | None
+    chain: str | None
+
+
+def since_lock(target: Target, lock: Lock) -> list[Change]:
+    """A version 1 lock is compared only where it has an entry."""
+    now, found = tracking.in_work_tree(target), []
+    groups = {} if lock.is_version_1 else now.groups
+    for path, group in ({path: each.group for path, each in lock.entries.items()} | groups).items():
+        old, new = lock.digest(path), now.digest(path) if path in now.groups else None
+        if old != new:
+            old_data = _confirmed_data(target, path, old) if old else None
+            found.append(Change(path, group, old, new, old_data, now.read(path)))
+    return found
+
+
+@lru_cache(maxsize=4)
+def since_commit(target: Target, revision: Revision) -> list[Change]:
+    """A file counts if either side tracks it, so that a change cannot untrack its own edit."""
+    now, then, found = tracking.in_work_tree(target), tracking.at(revision), []
+    old_lock = lockfile.at(revision)
+    for path in sorted(now.groups | then.groups):
+        old_data, new_data = then.read(path), now.read(path)
+        if old_data == new_data:
+            continue
+        old = then.digest(path)
+        if old is None and not listing.is_kept_by_git(target.root, path):
+            # Only the lock remembers a document that git ignores.
+            old = old_lock.digest(path) if old_lock and old_lock.entries else now.digest(path)
+        is_workflow = "workflow" in (now.groups.get(path), then.groups.get(path))
+        if old != (new := now.digest(path)):
+            group: Group = "workflow" if is_workflow else "instructions"
+            found.append(Change(path, group, old, new, old_data, new_data))
+    return found
+
+
+def earlier_workflow(revision: Revision) -> Earlier | None:
+    """None if the repo had no workflow yet."""
+    then, old_lock = tracking.at(revision), lockfile.at(revision)
+    if then.workflow_fields:
+        return Earlier(confirmed.version_of(then), confirmed.chain_of(then))
+    if old_lock:
+        return Earlier(old_lock.version, old_lock.chain)
+    return None if then.read(then.documents["workflow"]) is None else Earlier(None, None)
+
+
+def touched_rules(target: Target, change: Change) -> Iterator[rules.Rule]:
+    """The rules whose passage the change has altered."""
+    documents = tracking.in_work_tree(target).documents
+    for rule in rules.every_rule().values():
+        if documents.get(rule.role) == change.path and change.old_data and change.new_data:
+            with suppress(Unreadable):
+                texts = (files.decode(data) for data in (change.old_data, change.new_data))
+                old, new = (rules.find(target, rule, text) for text in texts)
+                if (old and old.text) != (new and new.text):
+                    yield rule
+
+
+def described(target: Target, change: Change) -> tuple[tuple[str, str], ...]:
+    """The labelled lines that show a change in a report."""
+    touched = (("touches", f"{rule.id}: {rule.model}") for rule in touched_rules(target, change))
+    return ("diff", change.diff), *touched
+
+
+def _confirmed_data(target: Target, path: str, digest: str) -> bytes | None:
+    """The lock holds no text, so git supplies it."""
+    commits = (tracking.at(commit) for commit in _likely_commits(target))
+    return next((each.read(path) for each in commits if each.digest(path) == digest), None)
+
+
+@lru_cache(maxsize=1)
+def _likely_commits(target: Target) -> list[Revision]:
+    found = [history.last_change(target.root, LOCK_FILE), target.base]
+    with suppress(Refused):
+        found.append(Revision(target.root, "HEAD"))
+    return list(filter(None, found))
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

@@ -1,0 +1,173 @@
+"""Which files the lock tracks, in the work tree or at a commit."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from typing import Literal
+from urllib.parse import unquote
+
+from pytest_shipmanifest.errors import Unreadable
+from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.git import listing, worktree
+from pytest_shipmanifest.git.history import Revision
+from pytest_shipmanifest.profiles.ship import layout
+from pytest_shipmanifest.profiles.ship.documents import digests, loading
+from pytest_shipmanifest.readers import files, frontmatter
+from pytest_shipmanifest.reference.contract import TASKS_FOLDER
+from pytest_shipmanifest.settings import Settings
+
+Group = Literal["workflow", "instructions"]
+
+LOCK_FILE = "shipmanifest.lock"
+
+# The files that coding clients read of their own accord, in any folder.
+_READ_BY_CLIENTS = re.compile(
+    r"(^|/)("
+    r"(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI)\.md"
+    r"|\.(claude|agents|codex|cursor|windsurf)/rules/.+|\.(cursor|windsurf)rules"
+    r"|\.github/(copilot-instructions\.md|instructions/.+)"
+    r"|\.[^/.]+/skills?/.+/SKILL\.md"
+    r")\Z"
+)
+_IMPORT = re.compile(rb"(?i)(?<![\w`])@((?:\\ |[^\s`@])+?\.(?:md|markdown|mdc))\b")
+_GLOB_SIGNS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+class TrackedFiles:
+    """`documents` has the paths of the four documents, by role."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        documents: dict[str, str],
+        list_files: Callable[[listing.Enters], Iterable[str]],
+        read: Callable[[str], bytes | None],
+    ) -> None:
+        self.documents = documents
+        self.faults: dict[str, Unreadable] = {}  # of the files that have been read
+        self._settings = settings
+        self._list_files = list_files
+        self._read = read
+        self._contents: dict[str, bytes | None] = {}
+
+    def read(self, path: str) -> bytes | None:
+        """None if there is no such file. One that cannot be read is empty, and is in `faults`."""
+        if path not in self._contents:
+            try:
+                self._contents[path] = data = self._read(path)
+                if data and digests.is_markdown(path):
+                    files.decode(data)
+            except Unreadable as error:
+                self._contents.setdefault(path, b"")
+                self.faults[path] = error
+        return self._contents[path]
+
+    def digest(self, path: str) -> str | None:
+        return None if (data := self.read(path)) is None else digests.of_file(path, data)
+
+    @cached_property
+    def workflow_fields(self) -> dict[str, object]:
+        """The workflow document's frontmatter, which is empty if it cannot be read."""
+        with suppress(Unreadable):
+            return frontmatter.fields(files.decode(self.read(self.documents["workflow"]) or b""))
+        return {}
+
+    @cached_property
+    def groups(self) -> dict[str, Group]:
+        """Each tracked file that exists, and its group."""
+        workflow = {*self.documents.values(), *self._wanted(self._in_skill_folders())}
+        workflow |= self._wanted(link for path in workflow for link in self._links(path))
+        tracks = _glob_matcher(self._settings.track)
+        others = self._wanted(p for p in self._files if _READ_BY_CLIENTS.search(p) or tracks(p))
+        unread = others | workflow
+        while imported := self._wanted(i for path in unread for i in self._imports(path)) - others:
+            others |= imported
+            unread = imported
+        existing = (path for path in sorted(workflow | others) if self.read(path) is not None)
+        return {path: "workflow" if path in workflow else "instructions" for path in existing}
+
+    @cached_property
+    def _files(self) -> set[str]:
+        named = (*self.documents.values(), *self._settings.track)
+
+        def enters(submodule: str) -> bool:
+            is_a_clients = any(part[0] == "." and part != ".." for part in submodule.split("/"))
+            return is_a_clients or any(f"{path}/".startswith(f"{submodule}/") for path in named)
+
+        return set(self._list_files(enters))
+
+    def _in_skill_folders(self) -> Iterator[str]:
+        chain = self.workflow_fields.get("skill_chain")
+        steps = (
+            [step for step in chain if isinstance(step, dict)] if isinstance(chain, list) else []
+        )
+        skills = {"ship-tasks", *(str(step.get("skill")) for step in steps)}
+        if own := re.search(r"(?:^|/)skills?/([^/]+)/SKILL\.md\Z", self.documents["wrapper"]):
+            skills.add(own[1])
+        endings = tuple(f"/{skill}/SKILL.md" for skill in skills)
+        folders = tuple(
+            p.removesuffix("SKILL.md") for p in self._files if f"/{p}".endswith(endings)
+        )
+        return (path for path in self._files if path.startswith(folders))
+
+    def _wanted(self, paths: Iterable[str]) -> set[str]:
+        """Those that git does not ignore, and that are no task, no report and not untracked."""
+        untracks = _glob_matcher(self._settings.untrack)
+        submodules = tuple(path for path in self._files if path.endswith("/"))
+        return {
+            path
+            for path in paths
+            if (path in self._files or path.startswith(submodules))
+            and not (path.endswith("/") or path == LOCK_FILE or untracks(path))
+            and (not path.startswith(f"{TASKS_FOLDER}/") or _READ_BY_CLIENTS.search(path))
+        }
+
+    def _links(self, path: str) -> Iterator[str]:
+        for link in digests.links_in(self._markdown(path)):
+            name = unquote(re.split("[#?]", link)[0])
+            # People and agents also read a path from the repo's root.
+            yield from (_beside(path, name), posixpath.normpath(name.lstrip("/")))
+
+    def _imports(self, path: str) -> Iterator[str]:
+        for name in _IMPORT.findall(self._markdown(path)):
+            yield _beside(path, name.decode(errors="replace").replace("\\ ", " "))
+
+    def _markdown(self, path: str) -> bytes:
+        return (self.read(path) or b"") if digests.is_markdown(path) else b""
+
+
+@lru_cache(maxsize=1)
+def in_work_tree(target: Target) -> TrackedFiles:
+    root, documents = target.root, loading.paths(target)
+
+    def read(path: str) -> bytes | None:
+        is_link = (root / path).is_symlink() and path not in documents.values()
+        if is_link and not listing.is_kept_by_git(root, path):
+            return None  # another checkout would not have it
+        with suppress(files.Missing):
+            return worktree.read_bytes(root / path)
+        return None
+
+    return TrackedFiles(target.settings, documents, partial(listing.in_work_tree, root), read)
+
+
+@lru_cache(maxsize=4)
+def at(revision: Revision) -> TrackedFiles:
+    chosen = layout.choose(revision.settings, lambda path: revision.locate(path) is not None)
+    documents = chosen.documents.by_role()
+    return TrackedFiles(revision.settings, documents, revision.listing, revision.read)
+
+
+def _beside(path: str, name: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+
+
+def _glob_matcher(globs: Sequence[str]) -> Callable[[str], object]:
+    """A glob is a path from the root. One that names a folder matches all that is in it."""
+    patterns = []
+    for glob in globs:
+        pieces = re.split(r"(\*\*/?|[*?])", posixpath.normpath(glob.replace("\\", "/")).lstrip("/"))
+        patterns.append("".join(_GLOB_SIGNS.get(piece, re.escape(piece)) for piece in pieces))
+    return re.compile(f"(?s)({'|'.join(patterns) or '(?!)'})(/.*)?").fullmatch
