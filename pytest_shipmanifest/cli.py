@@ -13,7 +13,7 @@ _COMMANDS = {
     "record": "record one step, and say what comes next",
     "finish": "end a run that is done, route it back, or set it aside",
     "status": "list the runs in flight",
-    "confirm": "show what changed in the documents, and record their wording",
+    "confirm": "show what changed in the agent's instructions, and record it in the lock",
     "stage": "write the agent cases as scratch repos and prompts",
     "check": "run the conformance suite; takes pytest's arguments",
     "pre-commit": "run the suite as the pre-commit hook; takes pytest's arguments",

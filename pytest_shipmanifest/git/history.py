@@ -76,7 +76,12 @@ class Revision:
     def listing(self, enters: Enters) -> Iterator[str]:
         """Every file, as `git.listing` describes. Reading one may still find nothing."""
         modes = {path: entry.mode for path, entry in self._entries.items()}
-        for path, name in (each for folder in self._folders for each in seen_from(folder, modes)):
+        # A file that has moved along with the project has only the name that it had there.
+        named = dict(seen_from(self._folder, modes))
+        for origin in self._folders[1:]:
+            moved = set(self._vanished)
+            named |= {path: name for path, name in seen_from(origin, modes) if path in moved}
+        for path, name in named.items():
             if modes[path] not in (_LINK_MODE, _SUBMODULE_MODE):
                 yield name
             elif enters(name):

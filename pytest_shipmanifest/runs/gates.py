@@ -105,6 +105,8 @@ def _has_the_same_body(manifest: ManifestData, task: TaskFile) -> bool:
     pin = manifest["task_sha256"]
     if manifest.get(_BODY_PIN) == _body_digest(pin, task):
         return True
+    if _BODY_PIN not in manifest and any("task_status" in step for step in manifest["steps"]):
+        return True  # release 0.2.0 wrote it, and noted nothing by which to tell
     # Other tools note no body, but one added line is found by leaving out each line in turn.
     header = range(min(frontmatter.split(files.decode(task.data)).body_line - 2, _MOST_LINES))
     for lines in (task.with_status(status).splitlines(keepends=True) for status in TASK_STATUSES):

@@ -1,4 +1,4 @@
-"""What users stored with a release opens, whole: manifests, a baseline, settings, cases and a lock."""
+"""What users stored with a release opens, whole: manifests, baselines, settings, cases, locks."""
 
 import json
 import tomllib
@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from pytest_shipmanifest import settings
-from tests.ship.editing import append
+from tests.ship.editing import append, edit
 from tests.support import commit_all, findings, git, run_suite, write
 
 STORED = yaml.safe_load(Path(__file__).with_name("stored_by_0.1.0.yaml").read_text())
@@ -124,3 +124,13 @@ def test_a_version_1_lock_vouches_for_nothing_without_its_history(second, comman
     assert levels(shallow, base="HEAD") == {LOCK: "must"}
     assert command(shallow, "confirm").status == 0
     assert "no step changes" in (shallow / LOCK).read_text()
+
+
+def test_a_run_at_its_final_gate_can_still_be_accepted_with_a_date(second, command):
+    assert command(second, "resume", "API-1", "--dry-run").status == 4
+    spec = second / "docs/tasks/api/API-1-tokens/spec.md"
+    edit(spec, "status: testing", "status: done")
+    edit(spec, "shipped: null", "shipped: 2026-03-02")
+
+    assert command(second, "record", "API-1", 8, "done").status == 0
+    assert command(second, "finish", "API-1", "done").status == 0

@@ -19,6 +19,7 @@ from tests.matrix import (  # noqa: F401 - importing them declares their faults
 from tests.matrix.ship_chain import Chain
 from tests.matrix.ship_correct import LEVELS_MET
 from tests.matrix.ship_faults import FAULTS
+from tests.matrix.ship_plain import EVERY_OP
 from tests.matrix.ship_plain_files import load_as_text
 from tests.support import failures, runner_for, variants
 
@@ -58,10 +59,10 @@ def must_failure(fault):
     return next(failures(fault.implementation.ops(), cases=cases), None)
 
 
-def blame(implementation, runner=ShipCaseRunner):
+def blame(implementation, runner=ShipCaseRunner, offered=EVERY_OP):
     """By id, why a correct implementation fails each case of the levels that it meets."""
     cases = [case for case in variants("ship", runner) if case.level in LEVELS_MET[implementation]]
-    failed = failures(implementation.ops(), cases=cases, runner=runner)
+    failed = failures(implementation.ops(offered), cases=cases, runner=runner)
     return {case.id: outcome.message for case, outcome in failed}
 
 

@@ -67,6 +67,11 @@ def test_nor_is_it_blamed_on_a_short_shape(implementation, letters):
     assert ship.blame(implementation, runner_for(letters)) == {}
 
 
+@pytest.mark.parametrize("shape", ship.RUNNERS)
+def test_a_careful_helper_that_cannot_save_is_not_blamed(shape):
+    assert ship.blame(InOrder, ship.RUNNERS[shape], ("start", "record", "resume", "finish")) == {}
+
+
 @pytest.mark.parametrize("letters", ["F", "wF", "RwF", "cwRcF", "wRRRFFF", "wwRwwcwwFF"])
 def test_the_command_passes_every_case_on_any_shape(letters):
     failed = failures(served()[1], runner=runner_for(letters))

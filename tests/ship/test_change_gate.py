@@ -309,9 +309,9 @@ def test_a_base_that_cannot_be_read_is_no_silent_pass(repo, confirm):
     edit(repo / WORKFLOW, "workflow_id: ship-tasks", "workflow_id: a: b")
     commit_all(repo)
     edit(repo / WORKFLOW, "a: b", "ship-tasks")
-    assert set(gate(repo)) == {WORDING}
+    assert set(gate(repo, "main")) == {WORDING}
     confirm("a repair")
-    assert gate(repo) == {}
+    assert gate(repo, "main") == {}
 
 
 def test_a_contract_that_never_was_is_left_to_the_document_checks(installed):

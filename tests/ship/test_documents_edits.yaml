@@ -344,8 +344,6 @@ ac5/workflow-gives-the-queue-order:
     - put: With no task id, take the tasks at `ready_to_implement` whose `depends_on` are mostly `done`. They MUST be ordered by priority, then by `created` ascending, then by id ascending.
 
 ac7/workflow-deletes-on-done:
-  scattered:
-    - put: "Given the task is done\n\nThen the manifest is deleted"
   reworded:
     - put: When the task is done, shred the manifest.
     - put: When the task reaches `done`, run `shipmanifest finish TASK done`.

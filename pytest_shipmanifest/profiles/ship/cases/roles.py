@@ -28,6 +28,7 @@ def roles(shape: Shape) -> dict[str, Any]:
         "middle": no_work or middle,
         "early": no_work or (middle + 1) // 2,
         "first_gate": gates[0],
+        "opening_gate": [] if 1 in work else [1],
         "review": gates[0] if gates[0]["name"] == REVIEW_GATE else Unavailable("a review gate"),
         "final": gates[-1],
         "work": work,

@@ -53,11 +53,10 @@ class Change(NamedTuple):
         """The first line that differs, if both versions are known."""
         if self.old_data is None or self.new_data is None:
             return None
-        old, new = self.old_data.splitlines(), self.new_data.splitlines()
-        same = next(
-            (n for n, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), None
-        )
-        return max(1, min(len(old) + 1, len(new))) if same is None else same + 1
+        old = [text for text in self.old_data.splitlines() if text.strip()]
+        new = [(n, text) for n, text in enumerate(self.new_data.splitlines(), 1) if text.strip()]
+        differing = (n for (n, text), was in zip(new, [*old, b""], strict=False) if text != was)
+        return next(differing, new[-1][0] if new else 1)
 
 
 class Earlier(NamedTuple):
