@@ -165,6 +165,6 @@ class ShipCaseRunner(ScratchRepoRunner):
             reply = self.ask(op, request)
         if writes != "failing" or expect is not None:  # a write that fails may well be refused
             self.judge(reply, expect)
-        snapshot.was_refused = reply.get("refused") is not None
+        snapshot.was_refused = expect is not None and reply.get("refused") is not None
         for condition in postconditions.conditions(leaves):
             condition(snapshot)

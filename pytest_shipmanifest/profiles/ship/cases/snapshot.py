@@ -26,7 +26,7 @@ class RepoSnapshot:
     ) -> None:
         self.repo = repo
         self.request = request
-        self.was_refused = False
+        self.was_refused = False  # as the case allows
         self.temp_name: str | None = None
         self._task = task
         self._after: ManifestData | None = None
