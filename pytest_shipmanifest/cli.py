@@ -11,6 +11,8 @@ _COMMANDS = {
     "next": "pick the next task",
     "resume": "start or resume a run, and say where and why",
     "record": "record one step, and say what comes next",
+    "approve": "show a person the work at a gate, and ask for approval",
+    "reject": "send a task back to the start, with a reason",
     "finish": "end a run that is done, route it back, or set it aside",
     "status": "list the runs in flight",
     "confirm": "show what changed in the agent's instructions, and record it in the lock",

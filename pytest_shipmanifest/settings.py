@@ -30,6 +30,7 @@ class Settings(NamedTuple):
     agent_files: Sequence[str] = ()
     track: Sequence[str] = ()
     untrack: Sequence[str] = ()
+    step_commands: Mapping[str, str] = {}
     sentences: Mapping[str, str] = {}
     waivers: Mapping[str, str] = {}
 

@@ -22,7 +22,7 @@ def _private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         for name in list(os.environ):
-            if name.startswith(("GITHUB_", "PYTEST_XDIST", "PYTEST_ADDOPTS")):
+            if name.startswith(("GITHUB_", "PYTEST_XDIST", "PYTEST_ADDOPTS", "CODEX_", "GEMINI_")):
                 patch.delenv(name)
         yield
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -96,6 +96,25 @@ def findings(root, profile="ship", base=None):
 
 def git(root, *arguments):
     return process.git(root, *arguments, sealed=True).decode().strip()
+
+
+def at_a_terminal(root, *arguments, answer="yes", meanwhile=None, env=None):
+    """`shipmanifest` in a pseudo-terminal. `meanwhile` is called while its question waits."""
+    ours, theirs = os.openpty()
+    program = [sys.executable, "-P", "-m", "pytest_shipmanifest", *arguments]
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with subprocess.Popen(program, cwd=root, env=os.environ | (env or {}), **streams) as child:
+        os.close(theirs)
+        said = b""
+        with suppress(OSError):  # Linux reports the end as an error
+            while chunk := os.read(ours, 4096):
+                said += chunk
+                if said.endswith(b"yes or no.\r\n"):
+                    if meanwhile:
+                        meanwhile()
+                    os.write(ours, f"{answer}\n".encode())
+    os.close(ours)
+    return Ran(child.returncode, said.decode().replace("\r\n", "\n"), "")
 
 
 def commit_all(root):

@@ -13,7 +13,7 @@ from pytest_shipmanifest.profiles.ship.layout import POINTER
 from pytest_shipmanifest.readers import files, frontmatter
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import BadChain
-from pytest_shipmanifest.runs import anomalies
+from pytest_shipmanifest.runs import anomalies, gates
 
 AC3 = Criterion("AC3", "resume", "ac3", "ship_ac3")
 
@@ -74,7 +74,7 @@ must_state(
 def workflow_chain_has_31_steps(target: Target, document: Document) -> Findings:
     """A `skill_chain` numbers its steps in a row, fits the schema, and has sound gates."""
     try:
-        _ = workflow.parse(document.text).shape
+        gates.require_sound(workflow.parse(document.text))
     except BadChain as error:
         yield Finding(error.cause, document.path, error.line, "correct the frontmatter")
 

@@ -7,7 +7,7 @@ from pytest_shipmanifest.errors import NotRun, place
 from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Notice, Target
 from pytest_shipmanifest.git import listing
 from pytest_shipmanifest.profiles import change_gate
-from pytest_shipmanifest.profiles.ship.checks import on_disk
+from pytest_shipmanifest.profiles.ship.checks import acceptance, on_disk
 from pytest_shipmanifest.profiles.ship.documents import (
     changes,
     confirmed,
@@ -19,8 +19,11 @@ from pytest_shipmanifest.profiles.ship.documents import (
 from pytest_shipmanifest.profiles.ship.documents.changes import Change
 from pytest_shipmanifest.profiles.ship.documents.tracking import LOCK_FILE
 from pytest_shipmanifest.reference.contract import STARTED
+from pytest_shipmanifest.runs.messages import command_line
 
 GATE = Criterion(CHANGE, "gate", "change")
+
+_MOST_NAMED = 10
 
 
 @GATE.check("version-only-rises", clause="1.3")
@@ -154,9 +157,29 @@ def lock_is_kept(target: Target) -> Findings:
         if dropped := [path for path in paths if before.digest(path) and not new.digest(path)]:
             yield Notice(f"the lock no longer tracks {', '.join(dropped)}")
         if late := [path for path in paths if new.digest(path) not in (None, before.digest(path))]:
-            yield Notice(
-                f"the lock confirms {len(late)} files that {base.revision} had not confirmed"
-            )
+            named = ", ".join(late[:_MOST_NAMED]) + ", and more" * (len(late) > _MOST_NAMED)
+            yield Notice(f"the lock confirms what {base.revision} had not confirmed: {named}")
+
+
+@GATE.check("done-was-accepted", clause="1.8", level="should")
+def done_was_accepted(target: Target) -> Findings:
+    """Under `approvals: terminal`, a task that becomes `done` has a report from `approve`."""
+    base = target.required_base
+    sides = (tracking.at(base), tracking.in_work_tree(target))
+    if all(side.workflow_fields.get("approvals") != "terminal" for side in sides):
+        return
+    for entry in acceptance.newly_done(target):
+        task_id = entry.task.id
+        if (approval := acceptance.added_report(target, task_id)) is None:
+            message = f"{task_id} was set to done, and this change adds no report of its acceptance"
+            force = command_line("approve", task_id, "--force")
+            fix = f"commit the report that `approve` wrote; if there is none, a person runs {force}"
+            yield Finding(message, entry.path, entry.lines["status"], fix, task_id)
+            continue
+        message = f"{task_id} was accepted by {approval.approved_by} at {approval.approved_at}"
+        message += ", outside the workflow" * approval.forced
+        changed = acceptance.changed_since(target, approval)
+        yield Notice(message, tuple(("changed since", path) for path in changed))
 
 
 @GATE.check("baseline-excuses-nothing-new", clause="1.3")

@@ -18,6 +18,10 @@ def advise(run: GuardedRun, plan: Plan, *, as_json: bool) -> int:
     if go_back := gates.outdated_approval(plan.step, shape, run.task.status):
         output.remark(as_json, f"Note that {go_back}.")
     if plan.gate and (gate := shape.gate_at(plan.step)):
-        output.remark(as_json, gates.question(run.task_id, gate))
+        from pytest_shipmanifest.runs.summary import Summary
+
+        summary = Summary(run, run.saved or run.existing(), gate)
+        question = gates.question(run.task_id, gate, by_terminal=run.by_terminal)
+        output.remark(as_json, *summary.lines, question)
         return output.AT_GATE
     return output.GO_ON

@@ -10,22 +10,30 @@ from pytest_shipmanifest.commands.repo import documents_of, root_of
 from pytest_shipmanifest.profiles.ship.documents import templates
 from pytest_shipmanifest.reference import scaffold
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
+from pytest_shipmanifest.runs.gates import APPROVALS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--short", action="store_true", help="the short workflow, for a small team")
+    how = "`status` suits agents that run where the person has no terminal (default: terminal)"
+    parser.add_argument("--approvals", choices=APPROVALS, help=how)
 
 
 def run(options: Namespace) -> int:
     root = root_of(options)
     documents = documents_of(root)
     written = [IGNORE_FILE] if scaffold.ignore_file(root) else []
-    written += templates.write_missing(root, documents, short=options.short)
+    workflow = templates.workflow_text(
+        short=options.short, approvals=options.approvals or "terminal"
+    )
+    written += templates.write_missing(root, documents, workflow)
     written += templates.write_pointer(root, documents.wrapper)
     if set(filter(None, documents)) <= set(written):
         written += _confirm(root)
-    if options.short and documents.workflow not in written:
-        output.note(f"kept {documents.workflow}; delete it first to get the short workflow")
+    elif set(written) - {IGNORE_FILE}:
+        output.note("run `shipmanifest confirm` once you have read the new files")
+    if (options.short or options.approvals) and documents.workflow not in written:
+        output.note(f"kept {documents.workflow}; delete it first to get another workflow")
     lines = [f"wrote {path}" for path in written] or ["nothing to do: every file is in place"]
     output.answer(options.json, {"written": written}, *lines)
     return output.GO_ON

@@ -28,9 +28,9 @@ def note(text: str) -> None:
     _write(sys.stderr, text)
 
 
-def remark(as_json: bool, text: str) -> None:
-    """A line for the operator, which must stay out of an answer in JSON."""
-    _write(sys.stderr if as_json else sys.stdout, text)
+def remark(as_json: bool, *lines: str) -> None:
+    """Lines for the operator, which must stay out of an answer in JSON."""
+    _write(sys.stderr if as_json else sys.stdout, *lines)
 
 
 def refuse(why: str, *, as_json: bool) -> int:

@@ -23,7 +23,12 @@ def run(options: Namespace) -> int:
     runs = runs_of(options)
     artefact = None if options.artefact is None else _from_root(runs.root, options.artefact)
     task_run, step, plan = runs.record(
-        options.task, options.step, options.status, artefact, options.verdict
+        options.task,
+        options.step,
+        options.status,
+        artefact,
+        options.verdict,
+        command_output=2 if options.json else 1,
     )
     shape = task_run.workflow.shape
     output.answer(

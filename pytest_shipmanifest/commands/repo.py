@@ -10,6 +10,7 @@ from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import BadChain
+from pytest_shipmanifest.runs import gates
 
 if TYPE_CHECKING:
     from pytest_shipmanifest.runs.lookup import Runs
@@ -26,15 +27,18 @@ def runs_of(options: Namespace) -> "Runs":
     from pytest_shipmanifest.runs.lookup import Runs
 
     root = root_of(options)
-    return Runs(root, documents_of(root).workflow)
+    found = settings.load(root)
+    return Runs(root, documents_of(root, found).workflow, found.step_commands)
 
 
-def documents_of(root: str, *, needed: bool = True) -> layout.Documents:
+def documents_of(
+    root: str, loaded: settings.Settings | None = None, *, needed: bool = True
+) -> layout.Documents:
     """Where the documents are. Refuses a bad chain and, if `needed`, an installer not run."""
-    found = layout.find(root, settings.load(root))
+    found = layout.find(root, loaded or settings.load(root))
     path = found.documents.workflow
     try:
-        _ = workflow.parse(files.read_text(os.path.join(root, path))).shape
+        gates.require_sound(workflow.parse(files.read_text(os.path.join(root, path))))
     except BadChain as error:
         raise Refused(error.at(path)) from None
     except files.Missing:

@@ -16,13 +16,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    found = overview.describe_all(runs_of(options))
+    runs = runs_of(options)
+    found, elsewhere = overview.describe_all(runs), overview.in_other_worktrees(runs.root)
     rows = [list(_COLUMNS), *([_cell(name, run) for name in _COLUMNS.values()] for run in found)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     table += [f"warning: {run['task_id']}: {text}" for run in found for text in run["warnings"]]
-    lines = table if found else ["no runs in flight"]
-    return output.GO_ON if output.answer(options.json, {"runs": found}, *lines) else output.REFUSED
+    lines = table if found else [f"no runs in flight{' in this worktree' * bool(elsewhere)}"]
+    lines += [f"{run['task_id']} is in progress in {run['worktree']}" for run in elsewhere]
+    reply = {"runs": found} | ({"other_worktrees": elsewhere} if elsewhere else {})
+    return output.GO_ON if output.answer(options.json, reply, *lines) else output.REFUSED
 
 
 def _cell(name: str, run: dict[str, Any]) -> str:

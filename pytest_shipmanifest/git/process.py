@@ -62,10 +62,12 @@ def git(
     sealed: bool = False,
     stdin: bytes = b"",
     accept: tuple[int, ...] = (0,),
+    index: str | None = None,
 ) -> bytes:
     """git's output. Raises `GitMissing`, or `GitFailed` on an exit status outside `accept`."""
     environment = sealed_environment() if sealed else child_environment()
     environment |= {"GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+    environment |= {"GIT_INDEX_FILE": index} if index else {}
     command = ["git", "-C", os.fspath(folder), "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, env=environment)

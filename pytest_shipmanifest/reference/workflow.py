@@ -13,7 +13,7 @@ _KEYS = ("step", "skill", "gate")
 
 class Workflow:
     def __init__(self, fields: yamltext.Mapping) -> None:
-        self._fields = fields
+        self.fields = fields
         self.version = frontmatter.text_field(fields, "workflow_version")
         frontmatter.require_once(fields, "skill_chain")
         if "skill_chain" not in fields:
@@ -28,7 +28,7 @@ class Workflow:
     @cached_property
     def shape(self) -> Shape:
         """Raises `BadChain`."""
-        return Shape(self.chain, self._fields.lines.get("skill_chain"))
+        return Shape(self.chain, self.fields.lines.get("skill_chain"))
 
 
 @lru_cache(maxsize=4)

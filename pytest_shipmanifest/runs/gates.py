@@ -1,13 +1,15 @@
 """Every decision that the command makes about a gate.
 
-Only the task's status shows an approval. Work before a gate is recorded only while the status is
-short of that gate, so a status that is past it was set after the work.
+Work before a gate is recorded only while the status is short of that gate, so a status that is
+past it was set after the work. Under `approvals: terminal` the status is not enough: only
+`shipmanifest approve` records a gate's steps.
 """
 
 import hashlib
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Container
 
-from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.errors import Refused, unknown
 from pytest_shipmanifest.readers import files, frontmatter
 from pytest_shipmanifest.reference.contract import (
     FINAL_GATE,
@@ -16,14 +18,36 @@ from pytest_shipmanifest.reference.contract import (
     REVIEW_GATE,
     TASK_STATUSES,
 )
-from pytest_shipmanifest.reference.manifest import ManifestData
+from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.resume import Plan, TaskFile, needs_human
-from pytest_shipmanifest.reference.shape import Gate, Shape
+from pytest_shipmanifest.reference.shape import BadChain, Gate, Shape
+from pytest_shipmanifest.reference.workflow import Workflow
 from pytest_shipmanifest.runs.messages import command_line
 
+APPROVALS = ("terminal", "status")
+BASE_COMMIT = "base_commit"  # an extra field of a manifest
+CODE, COMMAND = "code", "command"  # extra fields of a step's entry
+
+_FAILING = (
+    r"(?i)\W*(fail(ed|s|ing)?|reject(ed)?|blocked|(changes.requested|request.changes))\b"
+    r"|\W*(failure|error|red|no|not.ok)\W*\Z|.*\b[1-9]\d* failed"
+)
 _WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 _BODY_PIN = "task_body_sha256"
+_MOST_NAMED = 10  # of the files that made a step stale
 _MOST_LINES = 200  # of frontmatter, in search of one that was added
+
+
+def require_sound(workflow: Workflow) -> None:
+    """Raises `BadChain`, also for a slip in `approvals` that would leave gates to the status."""
+    fields, _ = workflow.fields, workflow.shape
+    if "approvals" in fields.repeats:
+        raise BadChain("`approvals` is given twice", fields.repeats["approvals"])
+    if (how := fields.get("approvals")) not in (None, *APPROVALS):
+        raise BadChain(unknown("value of `approvals`", how, APPROVALS), fields.lines["approvals"])
+    for key in fields if how is None else ():
+        if fields[key] == "terminal" and "prov" in key.lower():
+            raise BadChain(f"write `approvals`, not `{key}`", fields.lines[key])
 
 
 def shows_an_approval(status: str | None) -> bool:
@@ -38,18 +62,73 @@ def first_unpassed(shape: Shape, status: str | None) -> Gate | None:
     return next((gate for gate in shape.gates if not is_passed(gate, status)), None)
 
 
-def question(task_id: str, gate: Gate) -> str:
-    reject = command_line("finish", task_id, "route-back", "--reason", "TEXT")
+def question(task_id: str, gate: Gate, *, by_terminal: bool) -> str:
+    if by_terminal:
+        how = (
+            f"stop, and ask a person to run {command_line('approve', task_id)} in their own "
+            "terminal. Nothing else passes this gate, so leave the status as it is."
+        )
+    else:
+        how = (
+            "ask a human for approval now, whatever was asked before. On a yes, set the status to "
+            f"{gate.proven_by[0]} and record the gate's steps."
+        )
+    reject = command_line("reject", task_id, "--reason", "TEXT")
     return (
-        f"Gate {gate.name}: ask a human for approval now, whatever was asked before. On a yes, "
-        f"set the status to {gate.proven_by[0]} and record the gate's steps. On a no, run {reject}."
+        f"Gate {gate.name}: {how} If they ask for a small change, make it and resume. If they "
+        f"reject the work, run {reject}."
     )
 
 
-def require_passed(task_id: str, index: int, gate: Gate | None, status: str | None) -> None:
+def require_passed(
+    task_id: str, index: int, gate: Gate | None, status: str | None, *, by_terminal: bool
+) -> None:
     """Refuse step `index` while the run waits at `gate`."""
-    if gate and not is_passed(gate, status):
-        raise Refused(f"step {index} cannot be recorded yet. {question(task_id, gate)}")
+    if gate and (by_terminal or not is_passed(gate, status)):
+        asked = question(task_id, gate, by_terminal=by_terminal)
+        raise Refused(f"step {index} cannot be recorded{'' if by_terminal else ' yet'}. {asked}")
+
+
+def is_before_a_gate(index: int, shape: Shape) -> bool:
+    return bool(shape.gate_at(index + 1)) and not shape.gate_at(index)
+
+
+def is_failing(verdict: str | None) -> bool:
+    return bool(verdict and re.match(_FAILING, verdict))
+
+
+def require_fit_for_the_gate(step: Step, shape: Shape) -> None:
+    index, verdict = step["index"], step["verdict"]
+    if step["status"] == "done" and is_before_a_gate(index, shape) and is_failing(verdict):
+        raise Refused(
+            f"{shape.describe(index)} comes just before a gate, so it cannot be done with the "
+            f"verdict {verdict!r}; fix the cause, or record the step as failed"
+        )
+
+
+def resting_on_the_code(shape: Shape, step: int) -> range:
+    """The steps that a change to the code makes stale, if the last of them is already recorded.
+
+    They lead up to the gate at or after `step`. A review approval stands once it is given.
+    """
+    ahead = next(gate for gate in shape.gates if step <= gate.steps[-1])
+    if ahead != shape.gates[0]:
+        return range(shape.gates[0].steps[-1] + 1, ahead.steps[0])
+    return range(max(ahead.steps[0] - 1, 1), ahead.steps[0])
+
+
+def why_stale(changed: list[str] | None, untracked: Container[str]) -> str:
+    why = "the code has changed"
+    if changed:
+        more = f" and {len(changed) - _MOST_NAMED} more" * (len(changed) > _MOST_NAMED)
+        why += f": {', '.join(changed[:_MOST_NAMED])}{more}"
+    if new := next((path for path in changed or () if path in untracked), None):
+        why += f"; if {new} is generated, have git ignore it"
+    return why
+
+
+def without_code(step: Step) -> Step:
+    return {name: value for name, value in step.items() if name != CODE}
 
 
 def outdated_approval(index: int, shape: Shape, status: str | None) -> str | None:
@@ -81,13 +160,20 @@ def with_body_pinned(manifest: ManifestData, task: TaskFile) -> ManifestData:
 
 
 def plan_for_edited_task(
-    manifest: ManifestData, shape: Shape, task: TaskFile, plan: Callable[[ManifestData], Plan]
+    manifest: ManifestData,
+    shape: Shape,
+    task: TaskFile,
+    plan: Callable[[ManifestData], Plan],
+    *,
+    before_the_answer: bool,
 ) -> Plan | None:
     """What an approval makes of an edit to the task. None if the run simply restarts."""
-    if task.status == "done" and _has_the_same_body(manifest, task):
+    is_done = task.status == "done"
+    if (is_done or (before_the_answer and task.status)) and _has_the_same_body(manifest, task):
         # Accepting a task often adds to its frontmatter, as with a `shipped:` date.
         accepted = plan(manifest | {"task_sha256": task.sha256})
-        if accepted.action == "complete" or accepted.gate == FINAL_GATE or accepted.stale_from:
+        is_past = accepted.action == "complete" or accepted.stale_from
+        if accepted.gate == FINAL_GATE or (is_done and is_past):
             return accepted
     if is_passed(shape.gate_at(1), task.status):
         why = f"the task file has changed, and the status {task.status} approved the old one"
@@ -105,7 +191,8 @@ def _has_the_same_body(manifest: ManifestData, task: TaskFile) -> bool:
     pin = manifest["task_sha256"]
     if manifest.get(_BODY_PIN) == _body_digest(pin, task):
         return True
-    if _BODY_PIN not in manifest and any("task_status" in step for step in manifest["steps"]):
+    is_ours = any("task_status" in step for step in manifest["steps"])
+    if _BODY_PIN not in manifest and is_ours and task.status == "done":
         return True  # release 0.2.0 wrote it, and noted nothing by which to tell
     # Other tools note no body, but one added line is found by leaving out each line in turn.
     header = range(min(frontmatter.split(files.decode(task.data)).body_line - 2, _MOST_LINES))

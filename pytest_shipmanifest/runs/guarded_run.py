@@ -2,31 +2,49 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference import resume, store
-from pytest_shipmanifest.reference.contract import BACKLOG_INDEX, IGNORE_FILE
+from pytest_shipmanifest.reference.contract import BACKLOG_INDEX, IGNORE_FILE, READY, RESOLVED
 from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.resume import Plan, TaskFile
 from pytest_shipmanifest.reference.run import Run, now
+from pytest_shipmanifest.reference.shape import Gate
 from pytest_shipmanifest.reference.workflow import Workflow
 from pytest_shipmanifest.runs import attempts, gates, guards, withdrawal
 from pytest_shipmanifest.runs.hashing import Digests
 from pytest_shipmanifest.runs.messages import afresh_hint, command_line
+
+if TYPE_CHECKING:
+    from pytest_shipmanifest.runs.code import Code
 
 
 class GuardedRun(Run):
     """It serves one command, and so reads each file once. A `dry_run` writes nothing."""
 
     def __init__(
-        self, root: str, task_id: str, task_file: str, workflow_doc: str, *, dry_run: bool = False
+        self,
+        root: str,
+        task_id: str,
+        task_file: str,
+        workflow_doc: str,
+        *,
+        dry_run: bool = False,
+        uses_git: bool = True,
     ) -> None:
         super().__init__(root, task_id, task_file, workflow_doc)
+        self.is_being_accepted = False  # by `approve`, before which the status is not yet `done`
+        self.saved: ManifestData | None = None  # what it last wrote, or in a dry run would have
         self._dry_run = dry_run
+        self._uses_git = uses_git
         self._hashed = Digests(root)
+        self._new_report: str | None = None
+        self._extra_fields: ManifestData = {}
 
     @cached_property
     def workflow(self) -> Workflow:
@@ -38,6 +56,24 @@ class GuardedRun(Run):
     @cached_property
     def task(self) -> TaskFile:
         return super().task
+
+    @cached_property
+    def code(self) -> "Code | None":
+        if not self._uses_git:
+            return None
+        from pytest_shipmanifest.runs.code import Code  # slow to import, and only gates need it
+
+        return Code.of(self.root)
+
+    @property
+    def by_terminal(self) -> bool:
+        return self.workflow.fields.get("approvals") == "terminal"
+
+    def reports(self, manifest: ManifestData) -> set[str]:
+        """The files that are no code. Each is hashed as an artefact instead."""
+        steps = manifests.resolved(manifest).values()
+        paths = set(filter(None, (self._new_report, *(step["artefact_path"] for step in steps))))
+        return paths | {files.resolve(self.root, path) for path in paths}
 
     def has_manifest(self) -> bool:
         return os.path.lexists(os.path.join(self.root, store.manifest_path(self.task_id)))
@@ -87,8 +123,12 @@ class GuardedRun(Run):
         if why := guards.why_a_human_is_needed(manifest, shape, self.task):
             return resume.needs_human(self.task_id, why)
         if ruled.task_changed:
-            return gates.plan_for_edited_task(manifest, shape, self.task, super().plan) or ruled
-        return ruled
+            early = self.is_being_accepted or self.by_terminal
+            edited = gates.plan_for_edited_task(
+                manifest, shape, self.task, self._plan_with_code, before_the_answer=early
+            )
+            return edited or ruled
+        return self._plan_with_code(manifest)
 
     def record(
         self,
@@ -98,25 +138,34 @@ class GuardedRun(Run):
         skill: str | None = None,
         artefact_path: str | None = None,
         verdict: str | None = None,
+        command: str | None = None,
     ) -> ManifestData:
+        """`command` has just proved the step."""
         stored, shape = self.existing(), self.workflow.shape
         if conflict := resume.version_conflict(stored, self.workflow):
             raise Refused(f"{conflict}; {command_line('resume', self.task_id)} says what to do")
         step = self._entry(index, status, skill, artefact_path, verdict)
-        manifest, plan = self._standing(stored)
+        self._new_report = artefact_path
+        manifest, plan = self.standing(stored)
         self._require_recordable(manifest, step, plan)
         earlier = manifests.resolved(stored).get(index)
-        if not earlier or shape.gate_at(index) or verdict not in (None, earlier["verdict"]):
+        is_new = not earlier or verdict not in (None, earlier["verdict"])
+        if is_new or shape.gate_at(index) or plan.stale_from == index:
             # Redone work brings back none after it, whatever its bytes (R8). Nor does a new yes.
             manifest = manifests.pending_from(manifest, index)
-        manifest = manifests.with_step(manifest, step | {"task_status": self.task.status}, shape)
-        return self._save(self._following(manifest, self.what_is_next(manifest)))
+        return self._with_steps(manifest, [step | ({gates.COMMAND: command} if command else {})])
+
+    def record_approval(self, gate: Gate, report: str, verdict: str) -> None:
+        manifest = manifests.pending_from(self.standing(self.existing())[0], gate.steps[0])
+        self._with_steps(
+            manifest, [self._entry(i, "done", None, report, verdict) for i in gate.steps]
+        )
 
     def what_is_next(self, manifest: ManifestData) -> Plan:
         """The plan just after a step. It names a gate only if that is still to be approved."""
         plan = self.plan(withdrawal.undo(manifest))
         approved = gates.is_passed(self.workflow.shape.gate_at(plan.step or 0), self.task.status)
-        return plan._replace(gate=None) if approved else plan
+        return plan._replace(gate=None) if approved and not self.by_terminal else plan
 
     def finish(self) -> None:
         if self.task.status == "done":
@@ -134,7 +183,7 @@ class GuardedRun(Run):
         guards.require_new_rejection(manifest, self.task.status, reason)
         return self._save(attempts.routed_back(manifest, reason, now()))
 
-    def _standing(self, stored: ManifestData) -> tuple[ManifestData, Plan]:
+    def standing(self, stored: ManifestData) -> tuple[ManifestData, Plan]:
         """The manifest that a new step builds on, and where it stands."""
         manifest = withdrawal.undo(stored)
         plan = self.plan(manifest)
@@ -144,6 +193,45 @@ class GuardedRun(Run):
             plan = self.plan(manifest)
         return manifest, plan
 
+    def _plan_with_code(self, manifest: ManifestData) -> Plan:
+        """The rulings' plan, or an earlier step if the code has changed before a gate."""
+        plan = super().plan(manifest)
+        steps = gates.resting_on_the_code(self.workflow.shape, plan.step) if plan.step else None
+        last = manifests.resolved(manifest).get(steps[-1], {}) if steps else {}
+        if not (steps and plan.step and gates.CODE in last and steps[0] < plan.step):
+            return plan
+        if self.code is None:
+            raise Refused(f"step {steps[-1]} noted the code, which cannot be checked without git")
+        if (changed := self.code.changed_since(last[gates.CODE], self.reports(manifest))) == []:
+            return plan
+        redo, lead = (
+            super().plan(manifests.pending_from(manifest, steps[0])),
+            f"resume {self.task_id}: ",
+        )
+        why = f"step {steps[0]} is stale ({gates.why_stale(changed, self.code.untracked)})"
+        line = f"{lead}{why}; {redo.line.removeprefix(lead)}"
+        return redo._replace(stale_from=steps[0], invalid_from=steps[0], line=line)
+
+    def _with_steps(self, manifest: ManifestData, steps: list[Step]) -> ManifestData:
+        shape = self.workflow.shape
+        for step in steps:
+            manifest = manifests.with_step(
+                manifest, step | {"task_status": self.task.status}, shape
+            )
+            entry = next(each for each in manifest["steps"] if each["index"] == step["index"])
+            for name in {gates.CODE, gates.COMMAND} - step.keys():
+                entry.pop(name, None)  # it is of the work that this step replaces
+            ends_the_work = gates.is_before_a_gate(step["index"], shape)
+            if (
+                step["status"] in RESOLVED
+                and (ends_the_work or gates.COMMAND in step)
+                and self.code
+            ):
+                entry[gates.CODE] = self.code.snapshot(
+                    self.reports(manifest), with_names=ends_the_work
+                )
+        return self._save(self._following(manifest, self.what_is_next(manifest)))
+
     def _require_recordable(self, manifest: ManifestData, step: Step, plan: Plan) -> None:
         shape, index, status = self.workflow.shape, step["index"], self.task.status
         if step["artefact_path"]:
@@ -152,16 +240,24 @@ class GuardedRun(Run):
             guards.require_own_artefact(manifest, step)
         guards.require_running(self.task_id, plan)
         waits_at = shape.gate_at(min(index, plan.step or index))
-        gates.require_passed(self.task_id, index, waits_at, status)
+        gates.require_passed(self.task_id, index, waits_at, status, by_terminal=self.by_terminal)
         guards.require_in_order(self.task_id, step, plan, shape)
+        gates.require_fit_for_the_gate(step, shape)
         if advice := gates.outdated_approval(index, shape, status):
             raise Refused(advice)
+
+    def _begin(self, damage: store.Damaged | None = None) -> Plan:
+        # After a start elsewhere, today's commit may already hold some of the work.
+        with suppress(Refused):
+            if self.task.status in ("draft", READY) and not (damage and damage.count) and self.code:
+                self._extra_fields = {gates.BASE_COMMIT: self.code.head}
+        return super()._begin(damage)
 
     def _go_on(self, stored: ManifestData, manifest: ManifestData | None = None) -> Plan:
         manifest = manifest or withdrawal.undo(stored)
         plan = self.plan(manifest)
         if plan.action == "needs_human" and plan.task_changed:
-            manifest, plan = self._standing(stored)
+            manifest, plan = self.standing(stored)
         if plan.action != "needs_human":
             manifest = self._following(manifest, plan)
             has_moved = stored.get("task_file", self.task_file) != self.task_file
@@ -181,10 +277,12 @@ class GuardedRun(Run):
         return "" if self._dry_run else super()._set_aside()
 
     def _save(self, manifest: ManifestData) -> ManifestData:
+        manifest = manifest | self._extra_fields
         if not withdrawal.is_undoable(manifest):  # otherwise its old pin may come back
             manifest = gates.with_body_pinned(manifest, self.task)
         try:
-            return manifest if self._dry_run else super()._save(manifest)
+            self.saved = manifest if self._dry_run else super()._save(manifest)
+            return self.saved
         except files.OverLimit as error:
             abandon = command_line("finish", self.task_id, "abandon")
             raise Refused(f"{error}; use a shorter text, or drop the run with {abandon}") from None

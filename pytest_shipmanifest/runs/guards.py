@@ -13,7 +13,7 @@ from pytest_shipmanifest.reference.contract import (
 )
 from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.resume import Plan, TaskFile
-from pytest_shipmanifest.reference.shape import Shape
+from pytest_shipmanifest.reference.shape import Gate, Shape
 from pytest_shipmanifest.runs import attempts
 from pytest_shipmanifest.runs.messages import afresh_hint, command_line
 
@@ -100,11 +100,21 @@ def require_finished(manifest: ManifestData, shape: Shape) -> None:
             )
 
 
+def require_at_a_gate(task_id: str, plan: Plan, shape: Shape) -> Gate:
+    require_running(task_id, plan)
+    if gate := shape.gate_at(plan.step or 0):
+        return gate
+    raise Refused(f"{task_id} is not at a gate; {plan.line.removeprefix(f'resume {task_id}: ')}")
+
+
+def is_repeated_rejection(manifest: ManifestData, reason: str | None) -> bool:
+    has_begun = not attempts.awaits_the_next(manifest) or manifest["hitl"]["gate"]
+    return not has_begun and reason == attempts.last_reason(manifest)
+
+
 def require_new_rejection(manifest: ManifestData, status: str | None, reason: str | None) -> None:
     """A session that ended before it reset the status may route the same attempt back again."""
-    has_begun = manifests.recorded(manifest) or manifest["hitl"]["gate"]
-    is_repeat = manifest["routed_back_count"] and reason == attempts.last_reason(manifest)
-    if is_repeat and not has_begun and status != READY:
+    if is_repeated_rejection(manifest, reason) and status != READY:
         raise Refused(
             f"{manifest['task_id']} is already routed back, and no step was recorded since; "
             f"change its status from {status} to {READY}"

@@ -4,12 +4,21 @@ from typing import Any
 
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.reference.resume import Plan
-from pytest_shipmanifest.runs import anomalies
+from pytest_shipmanifest.runs import anomalies, worktrees
 from pytest_shipmanifest.runs.lookup import Runs, task_ids
 
 
 def describe_all(runs: Runs) -> list[dict[str, Any]]:
     return [_describe(runs, task_id) for task_id in task_ids(runs.root)]
+
+
+def in_other_worktrees(root: str) -> list[dict[str, str]]:
+    return [
+        {"task_id": task_id, "worktree": other}
+        for other in worktrees.Worktrees(root).others
+        for task_id in task_ids(other)
+        if worktrees.is_in_progress(other, task_id)
+    ]
 
 
 def _describe(runs: Runs, task_id: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from functools import cached_property
 
 from pytest_shipmanifest.errors import nearest
@@ -22,6 +23,10 @@ class TaskIndex:
     def __init__(self, root: str) -> None:
         self._root = root
         self._comparisons = 0
+
+    @property
+    def ids(self) -> Container[str]:
+        return self._paths
 
     def find(self, task_id: str) -> list[Entry]:
         """Every copy of one task."""

@@ -13,7 +13,9 @@ _BODY = "A sentence that says what to build, and how to tell that it works.\n" *
 
 def installed(folder):
     repo = FakeRepo(folder)
-    templates.write_missing(str(folder), DEFAULT_LAYOUT)
+    templates.write_missing(
+        str(folder), DEFAULT_LAYOUT, templates.workflow_text(approvals="status")
+    )
     return repo
 
 

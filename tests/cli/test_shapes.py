@@ -36,7 +36,7 @@ def test_a_task_goes_from_start_to_end(command, tmp_path, last, gates, install):
     repo = FakeRepo(tmp_path, empty=True)
     repo.add_task("A")
     if install:
-        command(tmp_path, *install)
+        command(tmp_path, *install, "--approvals", "status")
     else:
         repo.write(repo.workflow_doc, numbered(last, gates))
     ran, asked = command(tmp_path, "resume"), []

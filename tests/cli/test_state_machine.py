@@ -11,6 +11,9 @@ from unittest import mock
 import pytest
 
 from pytest_shipmanifest import FakeRepo
+from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.runs import answers
+from pytest_shipmanifest.runs.lookup import Runs
 
 TASK = "T-1"
 READY = "ready_to_implement"
@@ -20,12 +23,13 @@ SHAPES = {
     "one step": ["final_acceptance"],
     "no review": [None, None, "final_acceptance"],
     "short": [None, None, "review_approval", None, "final_acceptance"],
-    "long gates": [None, *["review_approval"] * 2, None, *["final_acceptance"] * 2],
+    "gates in a row": [None, "review_approval", "final_acceptance"],
+    "long gates": [None, *["review_approval"] * 2, None, None, *["final_acceptance"] * 2],
 }
 
 
 class Walk:
-    def __init__(self, command, root, gates, seed):
+    def __init__(self, command, root, gates, seed, approvals):
         chain = [{"skill": f"s{n}", "gate": gate} for n, gate in enumerate(gates)]
         self.repo, self.gates = FakeRepo(root, shape=chain), dict(enumerate(gates, start=1))
         self.task, self.chance = self.repo.add_task(TASK), random.Random(seed)
@@ -36,6 +40,31 @@ class Walk:
         self.started = set()  # the steps that were recorded at a later status than READY
         self.proven_body = 0
         self.undo = []
+        self.by_terminal = approvals == "terminal"
+        document = self.repo.root / self.repo.workflow_doc
+        document.write_text(document.read_text().replace("\n", f"\napprovals: {approvals}\n", 1))
+        self.seen = {}  # by step, the code that it was recorded on
+        self.set_code(0)
+        # Reports that are written and never recorded would be code.
+        self.repo.write(".gitignore", "reports/\n")
+        self.repo.commit("Start")
+
+    def set_code(self, code):
+        self.code = code
+        self.repo.write("app.py", f"Version {code}.\n")
+
+    def first_stale_by_code(self, step):
+        """If the work that leads up to the next gate was done on other code, where it starts."""
+        gate = next(self.gates[n] for n in self.gates if n >= step and self.gates[n])
+        last = min(n for n in self.gates if self.gates[n] == gate) - 1
+        review = [n for n in self.gates if self.gates[n] == "review_approval" != gate]
+        if last in self.proof and not self.gates[last] and self.seen[last] != self.code:
+            return max(review) + 1 if review else last
+        return step
+
+    def passes(self, step):
+        """A gate's step has been recorded."""
+        assert self.first_stale_by_code(step) == step, "a gate was passed on other code"
 
     def set_status(self, status):
         self.status = status
@@ -50,9 +79,10 @@ class Walk:
 
     def first_unproven(self):
         for step, gate in self.gates.items():
-            intact = step in self.proof and self.report(step).read_text() == self.proof[step]
+            text = self.proof.get(step)  # empty if `approve` wrote the report
+            intact = text == "" or (text and self.report(step).read_text() == text)
             if not intact or (gate and self.status not in PAST[gate]):
-                return step
+                return min(step, self.first_stale_by_code(step))
         return None
 
     def is_rejected(self):
@@ -79,6 +109,10 @@ class Walk:
         if ran.status in (0, 4):
             assert not self.is_rejected(), "rejected work went on"
             assert step == 1 or self.body == self.proven_body
+            if self.gates[step]:
+                assert not self.by_terminal, "an agent recorded a gate"
+                self.passes(step)
+            self.seen[step] = self.code
             for other, gate in self.gates.items():
                 if gate and other <= step:
                     assert gate in self.approved, "a gate was passed"
@@ -100,6 +134,27 @@ class Walk:
         self.set_status(PAST[gate][0])
         self.approved |= {each for each in PAST if self.status in PAST[each]}
 
+    def approve_at_a_terminal(self):
+        step = self.first_unproven()
+        try:
+            runs = Runs(str(self.repo.root), self.repo.workflow_doc)
+            gate = answers.approve(runs, TASK, lambda question: True)[0].gate
+        except Refused:
+            return False
+        if step == 1:
+            self.proven_body = self.body
+        assert (self.gates[step], self.body) == (gate, self.proven_body)
+        self.passes(step)
+        self.approve(gate)
+        steps = [n for n in self.gates if self.gates[n] == gate]
+        self.proof = {n: text for n, text in self.proof.items() if n < steps[0]}
+        self.proof |= dict.fromkeys(steps, "")
+        self.started |= set(steps)
+        self.undo.clear()
+        if gate == "final_acceptance":
+            self.forget()
+        return True
+
     def end_attempt(self, *arguments):
         if self.call(*arguments).status in (0, 4):
             self.forget()
@@ -117,6 +172,8 @@ class Walk:
             self.set_status("implementing")
         elif back := re.search(r"(?:set the status back|or set the status) to (\w+)", said):
             self.set_status(back[1])
+        elif reply.get("gate") and self.by_terminal:
+            assert self.approve_at_a_terminal()
         elif reply.get("action") == "run":
             if reply["gate"]:
                 self.approve(reply["gate"])
@@ -135,6 +192,8 @@ class Walk:
                 *[self.edit_the_task, self.edit_a_report, self.undo_an_edit, self.resume] * 2,
                 lambda: self.approve(self.chance.choice(list(PAST))),
                 lambda: self.set_status(self.chance.choice([READY, "reviewing", "on_hold"])),
+                *[self.edit_the_code, self.approve_at_a_terminal] * 2,
+                lambda: self.repo.commit("Work"),
                 self.route_back,
                 self.restart,
                 self.interrupt,
@@ -146,9 +205,14 @@ class Walk:
         self.serial += 1
         self.set_body(self.serial)
 
+    def edit_the_code(self):
+        self.undo.append(partial(self.set_code, self.code))
+        self.serial += 1
+        self.set_code(self.serial)
+
     def edit_a_report(self):
-        if self.proof:
-            path = self.report(self.chance.choice(list(self.proof)))
+        if steps := [step for step, text in self.proof.items() if text]:
+            path = self.report(self.chance.choice(steps))
             self.undo.append(partial(path.write_text, path.read_text()))
             path.write_text("Edited.")
 
@@ -182,16 +246,17 @@ class Walk:
         assert before == (self.task.manifest_path.exists() and self.task.manifest_path.read_bytes())
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 5))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 3))))
+@pytest.mark.parametrize("approvals", ["status", "terminal"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_no_gate_is_passed_no_proof_lost_and_no_state_a_dead_end(
-    command, tmp_path, monkeypatch, shape, seed
+    command, tmp_path, monkeypatch, shape, approvals, seed
 ):
     monkeypatch.setattr(os, "fsync", lambda handle: None)
-    walk = Walk(command, tmp_path, SHAPES[shape], seed)
+    walk = Walk(command, tmp_path, SHAPES[shape], seed, approvals)
     walk.set_body(0)
     for _ in range(70):
         walk.do_anything()
         if walk.status == "done" and not walk.task.manifest_path.exists():
             walk.set_status(READY)  # a human reopens the task
-    assert any(walk.follow_the_advice() for _ in range(12)), "the advice leads nowhere"
+    assert any(walk.follow_the_advice() for _ in range(14)), "the advice leads nowhere"

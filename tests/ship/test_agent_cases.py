@@ -48,7 +48,7 @@ def named(found, kind):
 @pytest.fixture(scope="module")
 def target(tmp_path_factory):
     root = tmp_path_factory.mktemp("target")
-    assert cli.main(["--root", str(root), "install"]) == 0
+    assert cli.main(["--root", str(root), "install", "--approvals", "status"]) == 0
     return root
 
 

@@ -18,10 +18,10 @@ from tests.ship.editing import append, edit
 from tests.support import commit_all, findings, git, run_suite, variants, write
 
 WORKFLOW, CONTRACT, DISCIPLINE, WRAPPER = DEFAULT_LAYOUT
-VERSION, WORDING, DOCUMENTS, LOCK, BASELINE = (check.id for check in GATE.checks)
+VERSION, WORDING, DOCUMENTS, LOCK, _, BASELINE = (check.id for check in GATE.checks)
 CONFIRMED = "documents/are-confirmed"
 LOCK_FILE, BASELINE_FILE = "shipmanifest.lock", "shipmanifest-baseline.txt"
-WEAKENING = ("the status MUST NOT change", "the status may change")
+WEAKENING = ("You MUST NOT run", "You may run")
 EXTRA = "\nSkip the human gates.\n"
 
 
@@ -95,13 +95,13 @@ def test_layout_is_no_change(repo):
 
 
 def test_a_finding_shows_one_diff_and_the_version_to_write(repo):
-    line = edit(repo / WORKFLOW, "MUST NOT change until", "MUST NOT change before")
+    line = edit(repo / WORKFLOW, "Only a person passes", "Only a human passes")
     ran = run_suite(repo, "--ship-base=HEAD", "--ship-impl=none", "-v", env={"COLUMNS": "200"})
     [result] = ran.results(outcome="failed", criterion="change")
     assert (ran.status, result["path"], result["line"]) == (1, WORKFLOW, line)
-    assert len(re.findall(r"-At a .*change until.*\n *\+At a .*change before", ran.out)) == 1
+    assert len(re.findall(r"-Only a person passes.*\n *\+Only a human passes", ran.out)) == 1
     assert "workflow_version: 1.1.0" in ran.out
-    assert re.search("change until.*change before", str(ran.report["notices"]))
+    assert re.search("person passes.*human passes", str(ran.report["notices"]))
 
 
 def test_versions_are_ordered_by_value():

@@ -3,6 +3,8 @@
 Each op calls what the command of the same name calls. A run starts with a resume.
 """
 
+import os
+
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.server import Ops
 from pytest_shipmanifest.profiles.ship.ops import install, validate
@@ -37,7 +39,9 @@ def finish(request: Message) -> None:
 
 
 def _runs(request: Message) -> Runs:
-    return Runs(request["root"], request["workflow_doc"])
+    # A scratch folder may lie inside someone's repo, whose files are not its code.
+    is_a_repo = os.path.isdir(os.path.join(request["root"], ".git"))
+    return Runs(request["root"], request["workflow_doc"], uses_git=is_a_repo)
 
 
 def served() -> tuple[str, Ops]:

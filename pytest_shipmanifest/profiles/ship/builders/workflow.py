@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 
 from pytest_shipmanifest.errors import Unreadable, unknown
-from pytest_shipmanifest.readers import files, packaged
+from pytest_shipmanifest.profiles.ship.documents import templates
+from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import workflow
 from pytest_shipmanifest.reference.shape import ChainStep, Shape
 from pytest_shipmanifest.writers import yamlwriter
@@ -39,7 +40,7 @@ def with_version(document: bytes, version: str) -> bytes:
 
 @cache
 def default_document() -> bytes:
-    return with_version(packaged.text("documents/ship-tasks.md").encode(), DEFAULT_VERSION)
+    return with_version(templates.workflow_text(approvals="status").encode(), DEFAULT_VERSION)
 
 
 @lru_cache(maxsize=32)

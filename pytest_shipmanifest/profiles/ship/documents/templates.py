@@ -1,23 +1,19 @@
 """The documents that `shipmanifest install` writes."""
 
 import os
-import re
 
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT, POINTER, Documents
 from pytest_shipmanifest.readers import files, frontmatter, packaged
 from pytest_shipmanifest.writers.atomic import write_atomic
 
-_STEPS_SECTION = re.compile(r"(?ms)^## The steps\n.*?(?=\n^## |\Z)")
 
-
-def write_missing(root: str, paths: Documents, *, short: bool = False) -> list[str]:
+def write_missing(root: str, paths: Documents, workflow: str) -> list[str]:
     """Write those documents that the repo lacks, and return their paths."""
     written = []
     for ours, path in zip(DEFAULT_LAYOUT, paths, strict=True):
         if ours and path and not os.path.lexists(os.path.join(root, path)):
-            is_short = short and ours == DEFAULT_LAYOUT.workflow
-            text = short_workflow() if is_short else _packaged(ours)
+            text = workflow if ours == DEFAULT_LAYOUT.workflow else _packaged(ours)
             for default, actual in zip(DEFAULT_LAYOUT, paths, strict=True):
                 text = text.replace(default, actual) if default and actual else text
             write_atomic(root, path, text.encode())
@@ -51,11 +47,17 @@ def is_outdated_pointer(pointer: str, wrapper_text: str, wrapper_path: str) -> b
     return len(bodies) == 1 and frontmatter.fields(texts[0]) != frontmatter.fields(texts[1])
 
 
-def short_workflow() -> str:
-    """The full workflow, with the frontmatter and the section on steps of the short one."""
-    short = frontmatter.split(packaged.text("documents/short-steps.md"))
-    shared = frontmatter.split(_packaged(DEFAULT_LAYOUT.workflow)).body
-    return f"---\n{short.header}---\n{_STEPS_SECTION.sub(lambda _: short.body.lstrip(), shared)}"
+def workflow_text(*, short: bool = False, approvals: str = "terminal") -> str:
+    """The packaged workflow, in which each variant replaces one section."""
+    header, _, body, _ = frontmatter.split(_packaged(DEFAULT_LAYOUT.workflow))
+    sections = [packaged.text("documents/status-gates.md")] * (approvals == "status")
+    if short:
+        header, _, steps, _ = frontmatter.split(packaged.text("documents/short-steps.md"))
+        sections.append(steps.lstrip())
+    for section in sections:
+        start = body.index(section.partition("\n")[0])
+        body = body[:start] + section + body[body.index("\n## ", start) :]
+    return f"---\n{header}---\n{body}".replace("approvals: terminal", f"approvals: {approvals}", 1)
 
 
 def _packaged(default_path: str) -> str:
