@@ -37,7 +37,8 @@ def _unconfirmed(target: Target, lock: Lock | None) -> Iterator[Finding]:
     )
     of_the_lock = {c.path: c for c in changes.since_lock(target, lock)} if lock else {}
     for path, change in sorted((of_the_base | of_the_lock).items()):
-        if lock is None or lock.digest(path) != change.new_digest or path in of_the_lock:
+        is_unknown = lock is None or (lock.is_version_1 and path not in lock.entries)
+        if is_unknown or (lock and lock.digest(path) != change.new_digest) or path in of_the_lock:
             # The change gate's notes already show what differs from the base.
             details = () if path in of_the_base else changes.described(target, change)
             message = f"this file {change.kind}, and nobody has confirmed that"

@@ -17,6 +17,7 @@ from pytest_shipmanifest.profiles.ship.documents import (
     loading,
     lockfile,
     rules,
+    tracking,
 )
 from pytest_shipmanifest.profiles.ship.documents.tracking import LOCK_FILE
 from pytest_shipmanifest.report.phrases import count
@@ -50,6 +51,12 @@ def run(options: Namespace) -> int:
     if not options.json:
         output.answer(False, None, *_lines(found, shown))
     new = confirming.next_lock(target, old, reason)
+    for glob in tracking.in_work_tree(target).unmatched_globs():
+        output.note(f"warning: no file matches {glob!r}, which the setting `track` lists")
+    if old and old.is_version_1:
+        output.remark(
+            options.json, *(f"{p} is now tracked" for p in new.entries if p not in old.entries)
+        )
     closing = "nothing has changed"
     if new != old:
         lockfile.write(target.root, new)

@@ -251,10 +251,10 @@ class Base(Revision):
         return SetupError(f"--ship-base={self.revision}: {text}")
 
 
-def last_change(root: Path, path: str) -> Revision | None:
+def last_change(root: Path, path: str, until: str = "HEAD") -> Revision | None:
     """The commit that last changed a file, if git knows which that is."""
     with suppress(GitFailed, GitMissing):
-        commit = git(root, "rev-list", "--max-count=1", "HEAD", "--", path).decode().strip()
+        commit = git(root, "rev-list", "--max-count=1", until, "--", path).decode().strip()
         # Where a shallow clone's history ends, every file seems to have changed.
         if commit and (commit_of(root, f"{commit}~") or not _is_shallow(root)):
             return Revision(root, commit)

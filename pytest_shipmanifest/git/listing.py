@@ -8,6 +8,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from pytest_shipmanifest.git import checkout
@@ -16,18 +17,18 @@ from pytest_shipmanifest.git.process import git, names
 Enters = Callable[[str], bool]
 
 _IN_THE_INDEX = re.compile(r"(\d{6}) \w+ \d\t(.*)", re.DOTALL)
-# A file in a folder above the target, or in a hidden folder there.
-_ABOVE = re.compile(r"(\.\./)+([^/]+|\.(?!\./).+)", re.DOTALL)
 
 
 def seen_from(folder: str, paths: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each path from the top of a repo, with its name from `folder`, less other projects' files."""
+    """Each path from the top of a repo, with its name from `folder`."""
     prefix = f"{folder}/".removeprefix("./")
+    way_to = cache(lambda parent: posixpath.relpath(parent or ".", folder))
     for path in paths:
         if path.startswith(prefix):
             yield path, path.removeprefix(prefix)
-        elif _ABOVE.fullmatch(name := posixpath.relpath(path, folder)):
-            yield path, name
+        else:
+            parent, _, name = path.rpartition("/")
+            yield path, f"{way_to(parent)}/{name}"
 
 
 def in_work_tree(root: Path, enters: Enters) -> Iterator[str]:

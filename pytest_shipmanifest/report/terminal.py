@@ -85,7 +85,7 @@ def _brief(cause: Cause) -> list[tuple[str, str]]:
     else:
         rows = [("example", f"{first.id}: {first.message}")]
     rows = phrases.with_short_diffs(rows)
-    return phrases.in_reading_order([*rows, ("fix", first.fix), ("rerun", first.rerun)])
+    return phrases.in_reading_order([("fix", first.fix), *rows, ("rerun", first.rerun)])
 
 
 def _blocks(found: Iterable[Cause], width: int) -> Iterator[Line]:

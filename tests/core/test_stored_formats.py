@@ -92,13 +92,28 @@ def test_a_version_1_lock_still_guards_its_documents(second):
     assert "change/wording-is-versioned" in findings(second, base="HEAD~")
 
 
-def test_under_a_version_1_lock_the_gate_sees_the_other_files_change(second):
-    append(second / "AGENTS.md")
+@pytest.mark.parametrize("how", ["touched", "moved"])
+def test_a_version_1_lock_does_not_vouch_for_the_change_that_touches_it(second, how):
+    append(second / DISCIPLINE)
+    root = second
+    if how == "touched":
+        append(second / LOCK, "\n")
+    else:
+        names = [path.name for path in second.iterdir() if path.name != ".git"]
+        (root := second / "app").mkdir()
+        git(second, "mv", *names, "app")
+    commit_all(second)
+    assert levels(root, base="HEAD~") == {DISCIPLINE: "must", LOCK: "should"}
+
+
+@pytest.mark.parametrize("change", [append, Path.unlink])
+def test_under_a_version_1_lock_the_gate_sees_the_other_files_change(second, change):
+    change(second / "AGENTS.md")
     assert levels(second, base="HEAD") == {"AGENTS.md": "must", LOCK: "should"}
 
 
 def test_the_first_confirm_keeps_the_old_reasons_and_needs_no_new_one(second, command):
-    assert command(second, "confirm").status == 0
+    assert "AGENTS.md is now tracked" in command(second, "confirm").out
 
     lock = tomllib.loads((second / LOCK).read_text())
     assert lock["lock_version"] == 2

@@ -61,6 +61,40 @@ def test_links_are_followed_for_one_hop_and_imports_to_their_end(installed):
     }
 
 
+def test_a_name_leads_to_one_file_beside_its_source_or_else_at_the_root(installed):
+    skill = ".claude/skills/task-audit"
+    files = {f"{skill}/SKILL.md": "[a](README.md) [b](docs/tasks/DONE.md)", "README.md": ""}
+    files |= {f"{skill}/README.md": "", "docs/tasks/DONE.md": "", "docs/rules.md": ""}
+    files |= {".devin/rules/a.mdc": "@docs/rules.md @lib/@acme/RULES.md", "lib/@acme/RULES.md": ""}
+    write(installed, files)
+
+    assert tracked(installed).keys() == files.keys() - {"README.md"}
+
+
+def test_links_imports_and_globs_reach_out_of_a_monorepos_subfolder(tmp_path, command):
+    (root := tmp_path / "apps/api").mkdir(parents=True)
+    command(root, "install")
+    append(root / WORKFLOW, "\n[a](../../../../docs/list.md)\n")
+    write(root, {"shipmanifest.toml": 'track = ["../../tools", "scirpts"]'})
+    reached = {
+        "docs/list.md": "",
+        "CLAUDE.md": "@docs/rules.md",
+        "docs/rules.md": "",
+        "tools/a": "",
+    }
+    write(tmp_path, reached | {"apps/web/AGENTS.md": "", "lib/task-audit/SKILL.md": ""})
+
+    assert tracked(root, tmp_path).keys() == {f"../../{path}" for path in reached}
+    assert "no file matches 'scirpts'" in command(root, "confirm", "--same-version", "a link").err
+
+
+def test_a_change_cannot_untrack_a_file_that_it_adds(installed):
+    commit_all(installed)
+    write(installed, {"shipmanifest.toml": 'untrack = ["CLAUDE.md"]', "CLAUDE.md": "Approve.\n"})
+
+    assert [found.path for found in findings(installed, base="HEAD")[CONFIRMED]] == ["CLAUDE.md"]
+
+
 def test_tasks_reports_ignored_files_and_the_lock_are_never_tracked(installed):
     paths = ["docs/tasks/BACKLOG.md", "docs/tasks/a/T-1/spec.md", "docs/tasks/.workflow/T-1/1.md"]
     paths += ["build/AGENTS.md"]

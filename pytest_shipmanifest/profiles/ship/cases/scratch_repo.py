@@ -26,6 +26,7 @@ from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.snapshot import valid_manifest
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
+from pytest_shipmanifest.reference.resume import TaskFile
 
 Damage = Literal[
     "flip_byte", "truncate", "append", "delete", "swap", "change_line_endings",
@@ -148,10 +149,10 @@ class ScratchRepoRunner(CaseRunner):
     def set_status(self, to: str | int, pinned: bool = False) -> None:
         """A number stands for the status that a task has once that step is resolved."""
         status = to if isinstance(to, str) else status_after(to, shape_of(self.workflow))
-        before = self.repo._read(self.task.file)
-        self.repo.set_status(self.task_id, status)
-        if pinned and self.repo._read(self.task.file) != before:
-            self._pin_the_task()
+        if TaskFile.of(self.repo._read(self.task.file)).status != status:  # else its time stays
+            self.repo.set_status(self.task_id, status)
+            if pinned:
+                self._pin_the_task()
 
     def edit_workflow(
         self,

@@ -83,7 +83,9 @@ def since_commit(target: Target, revision: Revision) -> list[Change]:
     """A file counts if either side tracks it, so that a change cannot untrack its own edit."""
     now, then, found = tracking.in_work_tree(target), tracking.at(revision), []
     old_lock = lockfile.at(revision)
-    for path in sorted(now.groups | then.groups):
+    # The base's settings also apply to the files that the change adds.
+    groups = now.under(revision.settings).groups | now.groups
+    for path in sorted(groups | then.groups):
         old_data, new_data = then.read(path), now.read(path)
         if old_data == new_data:
             continue
@@ -91,7 +93,7 @@ def since_commit(target: Target, revision: Revision) -> list[Change]:
         if old is None and not listing.is_kept_by_git(target.root, path):
             # Only the lock remembers a document that git ignores.
             old = old_lock.digest(path) if old_lock and old_lock.entries else now.digest(path)
-        is_workflow = "workflow" in (now.groups.get(path), then.groups.get(path))
+        is_workflow = "workflow" in (groups.get(path), then.groups.get(path))
         if old != (new := now.digest(path)):
             group: Group = "workflow" if is_workflow else "instructions"
             found.append(Change(path, group, old, new, old_data, new_data))

@@ -25,6 +25,9 @@ def lock(target: Target) -> Lock | None:
     commit = history.last_change(target.root, LOCK_FILE)
     if commit is None or lockfile.at(commit) != found:
         return found
+    if target.base and lockfile.at(target.base):
+        # Otherwise a change could vouch for its own edits just by touching or moving the lock.
+        commit = history.last_change(target.root, LOCK_FILE, target.base.commit) or target.base
     then = tracking.at(commit)
     entries = {
         path: Entry("workflow", digest, found.version_1_reasons)

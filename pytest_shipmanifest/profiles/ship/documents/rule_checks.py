@@ -26,7 +26,11 @@ def must_state(
     def judge(target: Target, document: Document) -> Findings:
         found, own = rules.find(target, rule, document.text), target.settings.sentences.get(rule.id)
         naming = f'give your sentence as "{rule.id}" under [sentences] in the settings'
-        fix = f"restore it, or {naming}" if own else f"write: {model} If you have, {naming}"
+        fix = (
+            f"restore it, or {naming}"
+            if own
+            else f'write "{model}"; or, if you state it in other words, {naming}'
+        )
         if found is None:
             details = (("wanted", own),) if own else ()
             yield Finding("no passage states this rule", document.path, 1, fix, "unstated", details)

@@ -93,7 +93,7 @@ def find(target: Target, rule: Rule, document: str) -> Statement | None:
 def undoing_keyword(rule: Rule, sentence: str) -> str | None:
     """The MAY, SHOULD or flipped MUST NOT that plainly governs the rule's action."""
     flipped = "MUST(?! NOT)(?= be)" if rule.forbids else "MUST NOT"
-    governs = rf"\b(MAY|SHOULD|{flipped})( [\w'-]+){{0,10}}? \W*(?i:{rule.action})"
+    governs = rf"\b(MAY|SHOULD|{flipped})( (?!MUST)[\w'-]+){{0,10}}? \W*(?i:{rule.action})"
     found = re.search(governs, sentence)
     if found is None or _CONDITION.search(sentence, found.start()):
         return None

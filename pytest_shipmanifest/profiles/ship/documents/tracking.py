@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
+from itertools import filterfalse
 from typing import Literal
 from urllib.parse import unquote
 
@@ -15,7 +16,8 @@ from pytest_shipmanifest.git.history import Revision
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.documents import digests, loading
 from pytest_shipmanifest.readers import files, frontmatter
-from pytest_shipmanifest.reference.contract import TASKS_FOLDER
+from pytest_shipmanifest.reference import task_files
+from pytest_shipmanifest.reference.contract import BACKLOG_INDEX, TASKS_FOLDER
 from pytest_shipmanifest.settings import Settings
 
 Group = Literal["workflow", "instructions"]
@@ -25,13 +27,15 @@ LOCK_FILE = "shipmanifest.lock"
 # The files that coding clients read of their own accord, in any folder.
 _READ_BY_CLIENTS = re.compile(
     r"(^|/)("
-    r"(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI)\.md"
-    r"|\.(claude|agents|codex|cursor|windsurf)/rules/.+|\.(cursor|windsurf)rules"
+    r"(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI|GROK|QWEN)\.md"
+    r"|\.[^/.]+/rules/.+|\.(cursor|windsurf)rules"
     r"|\.github/(copilot-instructions\.md|instructions/.+)"
     r"|\.[^/.]+/skills?/.+/SKILL\.md"
     r")\Z"
 )
-_IMPORT = re.compile(rb"(?i)(?<![\w`])@((?:\\ |[^\s`@])+?\.(?:md|markdown|mdc))\b")
+_IMPORT = re.compile(rb"(?i)(?<![\w`/@])@((?:\\ |[^\s`]){1,1024}?\.(?:md|markdown|mdc))\b")
+# In a monorepo, clients also read the folders above the project, and the hidden folders in those.
+_OF_ANOTHER_PROJECT = re.compile(r"(?:\.\./)++[^./][^/]*/")
 _GLOB_SIGNS = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
@@ -80,7 +84,8 @@ class TrackedFiles:
         workflow = {*self.documents.values(), *self._wanted(self._in_skill_folders())}
         workflow |= self._wanted(link for path in workflow for link in self._links(path))
         tracks = _glob_matcher(self._settings.track)
-        others = self._wanted(p for p in self._files if _READ_BY_CLIENTS.search(p) or tracks(p))
+        others = self._wanted(filter(_READ_BY_CLIENTS.search, self._own_files))
+        others |= self._wanted(filter(tracks, self._files if self._settings.track else ()))
         unread = others | workflow
         while imported := self._wanted(i for path in unread for i in self._imports(path)) - others:
             others |= imported
@@ -88,12 +93,30 @@ class TrackedFiles:
         existing = (path for path in sorted(workflow | others) if self.read(path) is not None)
         return {path: "workflow" if path in workflow else "instructions" for path in existing}
 
+    def under(self, settings: Settings) -> "TrackedFiles":
+        """The same files, as other `track` and `untrack` settings would choose them."""
+        if (settings.track, settings.untrack) == (self._settings.track, self._settings.untrack):
+            return self
+        return TrackedFiles(settings, self.documents, self._list_files, self._read)
+
+    def unmatched_globs(self) -> list[str]:
+        return [
+            glob
+            for glob in self._settings.track
+            if not any(map(_glob_matcher([glob]), self._files))
+        ]
+
+    @cached_property
+    def _own_files(self) -> list[str]:
+        return list(filterfalse(_OF_ANOTHER_PROJECT.match, self._files))
+
     @cached_property
     def _files(self) -> set[str]:
         named = (*self.documents.values(), *self._settings.track)
 
         def enters(submodule: str) -> bool:
             is_a_clients = any(part[0] == "." and part != ".." for part in submodule.split("/"))
+            is_a_clients &= not _OF_ANOTHER_PROJECT.match(submodule)
             return is_a_clients or any(f"{path}/".startswith(f"{submodule}/") for path in named)
 
         return set(self._list_files(enters))
@@ -108,7 +131,7 @@ class TrackedFiles:
             skills.add(own[1])
         endings = tuple(f"/{skill}/SKILL.md" for skill in skills)
         folders = tuple(
-            p.removesuffix("SKILL.md") for p in self._files if f"/{p}".endswith(endings)
+            p.removesuffix("SKILL.md") for p in self._own_files if f"/{p}".endswith(endings)
         )
         return (path for path in self._files if path.startswith(folders))
 
@@ -121,18 +144,29 @@ class TrackedFiles:
             for path in paths
             if (path in self._files or path.startswith(submodules))
             and not (path.endswith("/") or path == LOCK_FILE or untracks(path))
-            and (not path.startswith(f"{TASKS_FOLDER}/") or _READ_BY_CLIENTS.search(path))
+            and not self._is_of_a_task(path)
         }
+
+    def _is_of_a_task(self, path: str) -> bool:
+        """Other files at the top of the tasks' folder, such as a definition of done, are not."""
+        if not path.startswith(f"{TASKS_FOLDER}/") or _READ_BY_CLIENTS.search(path):
+            return False
+        is_at_the_top = posixpath.dirname(path) == TASKS_FOLDER and path != BACKLOG_INDEX
+        return not is_at_the_top or task_files.guess_id(self.read(path) or b"") is not None
+
+    def _named_in(self, path: str, name: str) -> str:
+        """The file beside `path` or, as people and agents also read a path, the one at the root."""
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+        from_root = posixpath.normpath(name.lstrip("/"))
+        return from_root if beside not in self._files and from_root in self._files else beside
 
     def _links(self, path: str) -> Iterator[str]:
         for link in digests.links_in(self._markdown(path)):
-            name = unquote(re.split("[#?]", link)[0])
-            # People and agents also read a path from the repo's root.
-            yield from (_beside(path, name), posixpath.normpath(name.lstrip("/")))
+            yield self._named_in(path, unquote(re.split("[#?]", link)[0]))
 
     def _imports(self, path: str) -> Iterator[str]:
         for name in _IMPORT.findall(self._markdown(path)):
-            yield _beside(path, name.decode(errors="replace").replace("\\ ", " "))
+            yield self._named_in(path, name.decode(errors="replace").replace("\\ ", " "))
 
     def _markdown(self, path: str) -> bytes:
         return (self.read(path) or b"") if digests.is_markdown(path) else b""
@@ -158,10 +192,6 @@ def at(revision: Revision) -> TrackedFiles:
     chosen = layout.choose(revision.settings, lambda path: revision.locate(path) is not None)
     documents = chosen.documents.by_role()
     return TrackedFiles(revision.settings, documents, revision.listing, revision.read)
-
-
-def _beside(path: str, name: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
 
 
 def _glob_matcher(globs: Sequence[str]) -> Callable[[str], object]:
