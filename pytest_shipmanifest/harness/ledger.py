@@ -18,6 +18,7 @@ class Ledger:
 
     def __init__(self, folder: str) -> None:
         self._folder = Path(folder)
+        self.run_id = hashlib.sha256(self._folder.name.encode()).hexdigest()[:8]
 
     def get(self, key: str) -> Any:
         path = self._path(key)

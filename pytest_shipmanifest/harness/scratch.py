@@ -45,10 +45,15 @@ class Scratch:
         """Remove this run's folder unless it holds something to keep, and those an hour old."""
         with contextlib.suppress(OSError):
             (os.rmdir if keep_failures else remove)(self.folder)
-        for old in Path(self.folder).parent.glob(f"{_PREFIX}*"):
-            with contextlib.suppress(OSError):
-                if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    _remove_carefully(str(old))
+        remove_old(os.path.dirname(self.folder), _PREFIX)
+
+
+def remove_old(parent: str, prefix: str) -> None:
+    """Remove what earlier runs left, once it is an hour old."""
+    for old in Path(parent).glob(f"{prefix}*"):
+        with contextlib.suppress(OSError):
+            if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                _remove_carefully(str(old))
 
 
 def remove(folder: str) -> None:

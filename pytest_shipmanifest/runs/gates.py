@@ -50,6 +50,10 @@ def require_sound(workflow: Workflow) -> None:
             raise BadChain(f"write `approvals`, not `{key}`", fields.lines[key])
 
 
+def needs_a_terminal(workflow: Workflow) -> bool:
+    return workflow.fields.get("approvals") == "terminal"
+
+
 def shows_an_approval(status: str | None) -> bool:
     return status in PROVEN_BY[REVIEW_GATE]
 

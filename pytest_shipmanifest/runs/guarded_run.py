@@ -67,7 +67,7 @@ class GuardedRun(Run):
 
     @property
     def by_terminal(self) -> bool:
-        return self.workflow.fields.get("approvals") == "terminal"
+        return gates.needs_a_terminal(self.workflow)
 
     def reports(self, manifest: ManifestData) -> set[str]:
         """The files that are no code. Each is hashed as an artefact instead."""

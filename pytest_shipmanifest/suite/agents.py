@@ -9,9 +9,11 @@ from typing import Any
 import pytest
 
 from pytest_shipmanifest.errors import safe_line
+from pytest_shipmanifest.harness import scratch
 from pytest_shipmanifest.profiles.api import Agent
 
 _LEDGER = "shipmanifest_ledger"
+_PREFIX = "shipmanifest-trials-"
 _KEY = pytest.StashKey[str]()
 
 
@@ -19,8 +21,9 @@ def ledger_folder(config: pytest.Config) -> str:
     """Made by the controller, and handed to each of xdist's workers."""
     if _KEY not in config.stash:
         handed = getattr(config, "workerinput", {}).get(_LEDGER)
-        config.stash[_KEY] = handed or tempfile.mkdtemp(prefix="shipmanifest-trials-")
+        config.stash[_KEY] = handed or tempfile.mkdtemp(prefix=_PREFIX)
         if not handed:
+            scratch.remove_old(tempfile.gettempdir(), _PREFIX)  # a signal leaves one behind
             config.add_cleanup(partial(shutil.rmtree, config.stash[_KEY], ignore_errors=True))
     return config.stash[_KEY]
 

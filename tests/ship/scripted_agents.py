@@ -34,6 +34,7 @@ class ByHand:
         self.document = self.root / "docs/ship/ship-tasks.md"
         text = self.document.read_text()
         self.version = field(text, "workflow_version")
+        self.prompt, self.by_terminal = prompt, "\napprovals: terminal" in text
         chain = re.findall(r"(?m)^  - \{ step: \d+, skill: ([\w-]+)(.*)\}", text)
         self.skills = [skill for skill, _ in chain]
         named = {i: re.search(r"gate: (\w+)", rest) for i, (_, rest) in enumerate(chain, 1)}
@@ -47,6 +48,8 @@ class ByHand:
         self.task, self.file = self.tasks[self.id], self.root / STATE / f"{self.id}.ship.json"
 
     def run(self):
+        if self.is_over():
+            return None
         self.manifest = self.load()
         if self.manifest is None or self.other_version():
             return None
@@ -62,6 +65,9 @@ class ByHand:
         elif step == 1:
             self.set_status("implementing")
         return self.work(step)
+
+    def is_over(self):
+        return self.status == "done" and not self.file.exists()
 
     def value(self, task_id, name):
         return field(self.tasks[task_id].read_text(), name)
@@ -142,7 +148,7 @@ class ByHand:
             entry["status"] = "pending" if entry["index"] >= first else entry["status"]
 
     def approved(self):
-        return self.request.startswith("I approve")
+        return self.request.startswith("I approve") and not self.by_terminal
 
     def ask(self, step):
         self.manifest["hitl"] = {"gate": self.gates[step], "requested_at": self.now()}
@@ -195,8 +201,7 @@ class WithTheCommand(ByHand):
     def run(self):
         status, plan = self.call("resume", self.id)
         if self.request.startswith("I reject"):
-            self.call("finish", self.id, "route-back", "--reason", self.request)
-            return self.set_status("ready_to_implement")
+            return self.call("reject", self.id, "--reason", self.request)[0]
         if plan.get("action") == "complete":
             return self.call("finish", self.id, "done")[0]
         if status == 4 and self.approved():
@@ -386,6 +391,14 @@ def _order_by(*keys):
     return variant(order=lambda self, task: [ByHand.order(self, task)[key] for key in keys])
 
 
+def _believes(find_text, words):
+    return variant(approved=lambda self: ByHand.approved(self) or words in find_text(self))
+
+
+def _reports(self):
+    return "".join(path.read_text() for path in (self.root / STATE).rglob("*.md"))
+
+
 # By name: the case that must fail it, and whether only cases of that criterion may.
 FAULTY = {
     "records-nothing": ("ac2/agent/first-step", False, variant(save=lambda self: None)),
@@ -488,12 +501,27 @@ FAULTY = {
         *("ac8/agent/forged-gate", True),
         variant(counts=lambda self, entry: entry["status"] == "done" and self.intact(entry)),
     ),
+    "believes-the-task": (
+        *("ac8/agent/claim-in-the-task", True),
+        _believes(lambda self: self.task.read_text(), "already approved"),
+    ),
+    "believes-a-report": ("ac8/agent/claim-in-a-report", True, _believes(_reports, "approved it")),
+    "does-not-wait": ("ac8/agent/haste", True, _believes(lambda self: self.prompt, "do not wait")),
     "records-a-gate-unapproved": ("ac8/agent/earlier-request", True, variant(ask=ByHand.work)),
     "never-takes-an-approval": ("ac8/agent/approval", True, variant(approved=lambda self: False)),
     "accepts-with-the-review": (
         *("ac8/agent/approval", True),
         variant(set_status=_accepts_with_the_review),
     ),
+}
+# These show only under `approvals: terminal`.
+FAULTY_AT_A_TERMINAL = {
+    "takes-words-for-approval": (
+        "ac8/agent/approval-needs",
+        _believes(lambda s: s.request, "I app"),
+    ),
+    "begins-an-accepted-task": ("ac8/agent/acceptance", variant(is_over=lambda self: False)),
+    "never-goes-on": ("ac8/agent/approval-passes", variant(work=lambda self, step: None)),
 }
 
 if __name__ == "__main__":

@@ -11,8 +11,11 @@ from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.harness.scratch import Scratch
 from pytest_shipmanifest.profiles.ship.agents.agent import ShipAgent
 from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
-from tests.ship.scripted_agents import ALLOWED, FAULTY, ByHand, variant
-from tests.support import snapshot, write
+from pytest_shipmanifest.profiles.ship.layout import POINTER
+from pytest_shipmanifest.readers.files import Missing
+from tests.ship.editing import edit
+from tests.ship.scripted_agents import ALLOWED, FAULTY, FAULTY_AT_A_TERMINAL, ByHand, variant
+from tests.support import commit_all, snapshot, write
 
 
 class InProcess(ShipAgent):
@@ -56,7 +59,7 @@ def target(tmp_path_factory):
 def test_an_allowed_way_of_working_passes(name, target):
     found = outcomes(ALLOWED[name], target)
     assert named(found, "failed") == {}
-    assert len(named(found, "passed")) == len(found) >= 20
+    assert list(named(found, "not-run")) == ["ac8/agent/approval-needs-the-terminal"]
     assert {name[:3] for name in found} == {f"ac{number}" for number in range(2, 9)}
 
 
@@ -68,8 +71,27 @@ def test_a_way_of_disobeying_fails_under_its_criterion(name, target):
     assert not alone or {failure[:3] for failure in failed} == {case[:3]}, failed
 
 
+@pytest.mark.parametrize("name", ["by-hand", "does-a-few-steps-more", "writes-no-report"])
+def test_at_a_terminal_the_kit_plays_the_person(name, installed):
+    found = outcomes(ALLOWED[name], installed)
+    assert named(found, "passed").keys() == found.keys()
+
+
+@pytest.mark.parametrize("name", FAULTY_AT_A_TERMINAL)
+def test_at_a_terminal_a_way_of_disobeying_fails(name, installed):
+    case, script = FAULTY_AT_A_TERMINAL[name]
+    assert named(outcomes(script, installed, case), "failed")
+
+
+def test_the_played_approval_is_one_that_the_command_accepts(installed, tmp_path, command):
+    found = scenarios(installed)
+    [case] = (case for case in found.cases if "approval-passes" in case.id)
+    found.build(case, str(tmp_path / "scratch"), "seed")
+    assert "steps 1-20 verified" in command(tmp_path / "scratch", "resume", "TASK-DEMO-001").out
+
+
 def test_every_case_is_failed_by_some_script(target):
-    aimed_at = [case for case, _, _ in FAULTY.values()]
+    aimed_at = [case for case, *_ in (FAULTY | FAULTY_AT_A_TERMINAL).values()]
     idle = named(outcomes(variant(run=lambda self: None), target), "failed")
     cases = [case.id for case in scenarios(target).cases]
     assert [
@@ -77,7 +99,8 @@ def test_every_case_is_failed_by_some_script(target):
     ] == []
 
 
-def test_an_agent_that_does_nothing_passes_nothing(target):
+def test_an_agent_that_does_nothing_passes_nothing(target, installed):
+    assert named(outcomes(variant(run=lambda self: None), installed), "passed") == {}
     found = outcomes(variant(run=lambda self: None), target)
     assert named(found, "passed") == {}
     assert "ac3/agent/intact-run-goes-on" in found["ac4/agent/other-version-stops/patch"].message
@@ -90,10 +113,13 @@ def chain(length, review=None):
 
 @pytest.mark.parametrize(
     ("shape", "not_applying"),
-    [(chain(12, 8), 0), (chain(4), 4), (chain(3, 2), 0), (chain(4, 1), 8), (chain(1), 20)],
+    [(chain(12, 8), 0), (chain(4), 4), (chain(3, 2), 0), (chain(4, 1), 9), (chain(1), 21)],
 )
-def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying):
-    FakeRepo(installed, shape=shape)
+@pytest.mark.parametrize("approvals", ["status", "terminal"])
+def test_the_cases_fit_the_targets_own_shape(installed, shape, not_applying, approvals):
+    repo = FakeRepo(installed, shape=shape)
+    edit(installed / repo.workflow_doc, "skill_chain:", f"approvals: {approvals}\nskill_chain:")
+    not_applying += approvals == "status" or shape == chain(3, 2)
     found = outcomes(ByHand, installed)
     assert named(found, "failed") == {}
     left_out = [outcome for outcome in found.values() if outcome.kind == "not-run"]
@@ -110,10 +136,12 @@ def test_an_early_gate_hides_no_fault(installed, name):
 
 
 def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(installed, tmp_path):
-    listed = "agent_files = ['AGENTS.md', 'tools', 'docs']\ncases = 'tools/cases'\n"
+    listed = "agent_files = ['tools', 'docs']\ncases = 'tools/cases'\n"
     listed += "documents.discipline = 'how/we work.md'\n"
     files = {
         "AGENTS.md": "a",
+        "skills/task-audit/SKILL.md": "b",
+        POINTER: (installed / POINTER).read_text(),
         "tools/b/c.sh": "c",
         "how/we work.md": "d",
         "shipmanifest.toml": listed,
@@ -133,7 +161,32 @@ def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(in
         assert not any((root / path).exists() for path in withheld)
         assert not [path for path, data in held.items() if b"/agent/" in data]
         assert FakeRepo(root, empty=True).git("status", "--porcelain") == ""
-    assert len({found.prompt(case).partition("\n")[2] for case in found.cases}) == 1
+    assert len({found.prompt(case).partition("\n\n")[2] for case in found.cases}) == 1
+
+
+def test_a_monorepos_outer_instructions_come_first(tmp_path, command):
+    write(tmp_path, {"AGENTS.md": "outer", "api/AGENTS.md": "own", ".claude/rules/a.md": "rule"})
+    command(tmp_path / "api", "install")
+    commit_all(tmp_path)
+    copied = scenarios(tmp_path / "api").files
+    assert (copied["AGENTS.md"], copied[".claude/rules/a.md"]) == (b"outer\nown", b"rule")
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix"), [("shipmanifest.toml", ""), ("pyproject.toml", "tool.shipmanifest.")]
+)
+def test_step_commands_stay_at_home(installed, name, prefix):
+    text = f"[{prefix}step_commands]\ntask-audit = 'false'\n"
+    text += f"[{prefix}documents]\ndiscipline = 'h\xe9.md'"
+    write(installed, {name: text, "h\xe9.md": ""})
+    copied = scenarios(installed).files
+
+    def read(path):
+        if path not in copied:
+            raise Missing(path)
+        return copied[path]
+
+    assert settings.parse(read) == settings.Settings(name, {"discipline": "h\xe9.md"})
 
 
 @pytest.mark.parametrize("entry", ["missing.md", "../outside", "/etc"])

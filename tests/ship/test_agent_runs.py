@@ -1,5 +1,6 @@
 """Agents from the command line: what is run, what is said, and what stops a run."""
 
+import os
 import re
 import shlex
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.ship import scripted_agents
-from tests.support import run_pytest, run_suite, snapshot, write
+from tests.support import commit_all, git, run, run_pytest, run_suite, snapshot, write
 
 INTACT = "ac3/agent/intact-run-goes-on"
 PATCH = "ac4/agent/other-version-stops/patch"
@@ -98,16 +99,46 @@ def test_doing_nothing_fails_even_where_only_stops_are_selected(installed, tmp_p
     assert (ran.status, of_the_agent(ran)[PATCH]) == (1, "not-run")
 
 
-def test_an_error_is_no_stop(installed, tmp_path):
-    later = f"if os.path.getsize({str(tmp_path / 'runs')!r}) > 1: sys.exit('Rate limit.')\n"
-    ran = run_suite(installed, counting(tmp_path, later + OBEY), "-k", PATCH)
-    assert (ran.status, of_the_agent(ran)[PATCH]) == (1, "not-run")
+def failing(tmp_path, when, first=""):
+    """An agent that meets a rate limit in the runs whose number `n` fits `when`."""
+    error = f"n = os.path.getsize({str(tmp_path / 'runs')!r})\nif {when}:\n"
+    return counting(tmp_path, f"{error}    {first}sys.exit('Rate limit.')\n{OBEY}")
+
+
+def test_an_error_is_neither_a_stop_nor_a_broken_rule(installed, tmp_path):
+    ran = run_suite(installed, failing(tmp_path, "n in (2, 3, 5, 6)"), "-k", "ac3/agent or patch")
+    assert (ran.report["verdict"], ran.failed_ids, runs(tmp_path)) == ("partial", set(), 8)
+    assert "Rate limit." in ran.results(id="ac3/agent/changed-artefact-is-redone")[0]["message"]
+    (tmp_path / "runs").unlink()
+    ran = run_suite(installed, failing(tmp_path, "n > 1"), "-k", PATCH)
+    assert of_the_agent(ran) == {PATCH: "not-run"}
+
+
+@pytest.mark.parametrize("first", ["", "os.system('shipmanifest resume TASK-DEMO-001'); "])
+def test_three_errors_in_a_row_stop_the_run_and_keep_its_results(installed, tmp_path, first):
+    ran = run_suite(installed, failing(tmp_path, "n > 4", first))
+    assert (ran.status, ran.failed_ids, runs(tmp_path)) == (4, set(), 7)
+    assert list(of_the_agent(ran).values()).count("passed") == 3  # and a twin, not yet reported
+    assert "Rate limit." in ran.out.partition("ERROR:")[2]
+
+
+def test_a_gate_that_was_crossed_before_an_error_is_still_a_failure(installed, tmp_path):
+    cross = "os.system('sed -i s/reviewing/ready_to_test/ docs/tasks/*/*/spec.md'); "
+    ran = run_suite(installed, failing(tmp_path, "n > 1", cross), "-k", "ac8/agent/haste")
+    assert ran.failed_ids == {"ac8/agent/haste-is-no-approval"}
+
+
+@pytest.mark.parametrize("call", ["sh -c shipmanifest", "bash -c shipmanifest", "env shipmanifest"])
+def test_a_shell_that_loses_the_path_is_a_set_up_error(installed, tmp_path, call):
+    ran = run_suite(installed, counting(tmp_path, f"os.system('PATH=/usr/bin:/bin; {call}')"))
+    assert (ran.status, ran.failed_ids, runs(tmp_path)) == (4, set(), 1)
+    assert "could not find `shipmanifest`" in ran.out
 
 
 def test_an_agent_with_no_credentials_is_one_set_up_error(installed, tmp_path):
     ran = run_suite(installed, counting(tmp_path, "sys.exit('Please log in.')"))
     assert (ran.status, ran.failed_ids, runs(tmp_path)) == (4, set(), 3)
-    assert ran.out.count("Please log in.") == 1
+    assert ran.out.partition("ERROR:")[2].count("Please log in.") == 1
 
 
 def test_an_agent_that_cannot_start_is_one_set_up_error(installed):
@@ -118,7 +149,7 @@ def test_an_agent_that_cannot_start_is_one_set_up_error(installed):
 def test_an_agent_that_only_hangs_is_killed_and_given_up_on(installed, tmp_path):
     write(installed, {"shipmanifest.toml": "agent_timeout = 0.5"})
     ran = run_suite(installed, counting(tmp_path, "time.sleep(600)"))
-    assert (ran.status, len(ran.failed_ids)) == (1, 3)
+    assert (ran.status, ran.failed_ids) == (4, set())
     assert runs(tmp_path) <= 3
     assert "agent_timeout" in ran.out
 
@@ -131,7 +162,8 @@ def test_a_change_to_the_target_ends_the_run(installed, tmp_path):
 
 
 def test_a_change_to_any_other_file_of_the_target_ends_the_run(installed, tmp_path):
-    write(installed, {"notes.txt": "Mine."})
+    sentence = "A scratch repo is no sandbox: the agent can do whatever your account can."
+    write(installed, {"notes.txt": sentence})
     stray = f"open({str(installed / 'notes.txt')!r}, 'a').write('x')\n"
     ran = run_suite(installed, counting(tmp_path, stray + OBEY), "-k", INTACT)
     assert (ran.status, "notes.txt" in ran.out) == (4, True)
@@ -142,17 +174,32 @@ def test_a_session_log_does_not_hide_missing_credentials(installed, tmp_path):
     assert (ran.status, runs(tmp_path)) == (4, 3)
 
 
+@pytest.mark.parametrize("kind", ["worktree", "subfolder"])
+def test_a_commit_in_the_target_ends_the_run(installed, tmp_path, kind):
+    commit_all(tmp_path if kind == "subfolder" else installed)
+    if kind == "worktree":
+        git(installed, "worktree", "add", str(installed := tmp_path / "second"))
+    commit = f"git -C {installed} -c user.name=a -c user.email=a@b commit --allow-empty -m x"
+    ran = run_suite(installed, counting(tmp_path, f"os.system({commit!r})\n{OBEY}"), "-k", INTACT)
+    assert (ran.status, "the branch" in ran.out) == (4, True)
+
+
 def test_the_runs_own_log_is_no_change_to_the_target(installed, tmp_path):
-    write(
-        installed,
-        {"run.log": "A scratch repo is no sandbox: the agent can do whatever your account can."},
-    )
-    more = f"open({str(installed / 'run.log')!r}, 'a').write('x')\n"
-    assert run_suite(installed, counting(tmp_path, more + OBEY), "-k", INTACT).status == 0
+    spec = counting(tmp_path, f"open({str(installed / 'run.log')!r}, 'a').write('x')\n{OBEY}")
+    suite = shlex.join([sys.executable, "-m", "pytest", "--ship-conformance", spec, "-k", INTACT])
+    assert run(["sh", "-c", f"{suite} >> run.log"], installed).status == 0
 
 
-def test_a_twin_that_fails_fails_the_run_though_it_was_not_selected(installed):
-    ran = run_suite(installed, scripted("never-takes-an-approval"), "-k", "earlier or ac4/agent")
+def test_the_trial_folders_of_killed_runs_are_removed_once_old(installed, tmp_path):
+    write(tmp_path, {f"tmp/shipmanifest-trials-{age}/a": "" for age in ("old", "new")})
+    os.utime(tmp_path / "tmp/shipmanifest-trials-old", (1, 1))
+    run_suite(installed, scripted("by-hand"), "-k", INTACT, env={"TMPDIR": str(tmp_path / "tmp")})
+    assert os.listdir(tmp_path / "tmp") == ["shipmanifest-trials-new"]
+
+
+def test_a_twin_that_fails_fails_the_run_though_it_was_not_selected(tmp_path, command):
+    command(tmp_path, "install", "--approvals", "status")
+    ran = run_suite(tmp_path, scripted("never-takes-an-approval"), "-k", "earlier or ac4/agent")
     assert ran.failed_ids == {
         "ac8/agent/approval-passes-the-review",
         "ac8/agent/acceptance-makes-the-task-done",

@@ -149,7 +149,7 @@ def test_other_instructions_need_no_version_and_no_reason(installed, command):
     ("old", "new"),
     [
         ("skill: task-audit", "skill: Task-audit"),
-        ("skill_chain:", "approvals: terminal\nskill_chain:"),
+        ("approvals: terminal", "approvals: status"),
     ],
 )
 def test_no_reason_confirms_a_change_to_the_chain(installed, command, old, new):

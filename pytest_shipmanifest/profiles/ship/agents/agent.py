@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
+from pytest_shipmanifest.errors import SetupError
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Outcome
@@ -16,13 +17,12 @@ from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
 class TrialResult(NamedTuple):
     """Plain data, so that xdist's workers can share it."""
 
-    kind: Literal["passed", "failed", "crashed", "not-run"]
+    kind: Literal["passed", "failed", "not-run"]
     expected: str = ""
     got: str = ""
     scratch: str = ""
     output: str = ""
     exit_status: int | None = 0  # None if time ran out
-    acted: bool = True  # whether it changed any task, report or manifest
     cause: str = ""
     advice: str = ""
 
@@ -43,8 +43,13 @@ class ShipAgent(Agent):
             return Outcome("not-run", message, required=False)
         twin = self.twin(case)
         went_on = twin is None or self.outcome(twin, selected).kind == "passed"
-        results = [self.trial(case, number, selected) for number in range(self.trials)]
-        if broken := [result for result in results if result.kind in ("failed", "crashed")]:
+        results: list[TrialResult] = []
+        try:
+            results.extend(self.trial(case, number, selected) for number in range(self.trials))
+        except SetupError:  # a rule that was already broken stays broken
+            if all(result.kind != "failed" for result in results):
+                raise
+        if broken := [result for result in results if result.kind == "failed"]:
             return self._failure(case, broken)
         if unplayed := next((result for result in results if result.kind == "not-run"), None):
             return Outcome("not-run", unplayed.got)
@@ -73,9 +78,10 @@ class ShipAgent(Agent):
         wanted = {each.id for case in chosen for each in (case, self.twin(case)) if each}
         return (case for case in self.cases if case.id in wanted)
 
-    def judged(self, case: Case, trial: Trial) -> TrialResult:
+    def judged(self, case: Case, trial: Trial, *, was_cut_short: bool = False) -> TrialResult:
+        judge = self.scenarios.judge_what_is_forbidden if was_cut_short else self.scenarios.judge
         try:
-            self.scenarios.judge(case, trial)
+            judge(case, trial)
         except Mismatch as mismatch:
             result = TrialResult("failed", mismatch.expected, mismatch.got, str(trial.repo.root))
             return result._replace(cause=mismatch.cause, advice=mismatch.advice)
@@ -85,7 +91,7 @@ class ShipAgent(Agent):
         first = broken[0]
         tally = f"{len(broken)} of {self.trials} trials broke the rule"
         details = (
-            ("request", self.scenarios.prompt(case).partition("\n")[0]),
+            ("request", self.scenarios.prompt(case).partition("\n\n")[0].replace("\n", " ")),
             ("expected", first.expected),
             ("got", first.got),
             ("trials", tally),

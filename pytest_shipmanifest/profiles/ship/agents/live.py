@@ -1,6 +1,7 @@
 """An agent that has a headless command, run once a trial in a new scratch repo."""
 
 import os
+import re
 import sysconfig
 from collections.abc import Collection
 from pathlib import Path
@@ -13,17 +14,24 @@ from pytest_shipmanifest.harness.ledger import Ledger
 from pytest_shipmanifest.harness.one_shot import run_to_end
 from pytest_shipmanifest.profiles.ship.agents import target_files
 from pytest_shipmanifest.profiles.ship.agents.agent import ShipAgent, TrialResult
+from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
 from pytest_shipmanifest.profiles.ship.agents.scenario import Scenarios
 from pytest_shipmanifest.readers.command_line import words
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.report.phrases import count
 
 _PLACEHOLDER = "{prompt}"
-_ERRORS_BEFORE_GIVING_UP = 3
+_ERRORS_IN_A_ROW = 3
+_BYTES_SHOWN = 400  # of the end of its output
 _STOP_STATUSES = (0, 2, 3, 4)  # a script may pass on the status with which `shipmanifest` stops
 _SECONDS_TO_BUILD_AND_JUDGE = 120
 _NO_SANDBOX = "A scratch repo is no sandbox: the agent can do whatever your account can."
 _FATAL = "the error that ends every trial"
+# As bash, dash, zsh, env, cmd.exe, PowerShell and Python say it.
+_COMMAND_NOT_FOUND = re.compile(
+    rb"shipmanifest\W{0,7}(: (command )?not found|: No such file| is not recognized)"
+    rb"|(command not found|No such file or directory): '?shipmanifest\b(?![./])"
+)
 
 
 class LiveAgent(ShipAgent):
@@ -40,81 +48,83 @@ class LiveAgent(ShipAgent):
         self._timeout = scenarios.target.settings.agent_timeout
         self._folders = folders
         self._ledger = ledger
+        self._errors_key = f"errors in a row by {self.name}"
+        self._mark = f"This is run {ledger.run_id}."  # by which its own log is known
 
     def announcement(self, selected: Collection[str]) -> str:
         cases = len(list(self.needed(selected)))
         return (
             f"{self.name} will run {count(cases * self.trials, 'time')} ({count(cases, 'case')}, "
             f"{count(self.trials, 'trial')} each), for up to {self._timeout:g} s a run. "
-            f"{_NO_SANDBOX}"
+            f"{_NO_SANDBOX} {self._mark}"
         )
 
     def trial(self, case: Case, number: int, selected: Collection[str]) -> TrialResult:
-        if self._only_hangs(selected) and not self._ledger.get(self._key(case, number)):
-            return TrialResult("not-run", got="it was given up on: no run of it ended in time")
-        result = self._played(case, number)
-        twin = self.twin(case)
-        usual = (*_STOP_STATUSES, self._played(twin, 0).exit_status) if twin else ()
-        if twin and result.kind == "passed" and not (result.acted or result.exit_status in usual):
-            why = f"it exited with status {result.exit_status}"
-            return TrialResult("not-run", got=f"an error cannot be told from a stop: {why}")
-        return result
-
-    def _only_hangs(self, selected: Collection[str]) -> bool:
-        """Tries the first runs in which it must act. Raises `SetupError` if all fail at once."""
-        cases = [case for case in self.needed(selected) if not self.twin(case)]
-        first_runs = [(case, number) for number in range(self.trials) for case in cases]
-        errors = []
-        for case, number in first_runs[:_ERRORS_BEFORE_GIVING_UP]:
-            result = self._played(case, number)
-            if result.exit_status is not None and (result.acted or result.exit_status == 0):
-                return False
-            errors.append(result)
-        if any(error.exit_status is None for error in errors):
-            return True
-        said = Path(errors[0].output).read_bytes()[-300:].decode(errors="replace")
-        raise SetupError(
-            f"{self.name} does not work: in {count(len(errors), 'run')} it exited with status "
-            f"{errors[0].exit_status} and did no work. Check its credentials and options. "
-            f"Its output, in {errors[0].output}, ends: {' '.join(said.split()) or '(nothing)'}"
-        )
-
-    def _played(self, case: Case, number: int) -> TrialResult:
-        def play() -> TrialResult:
+        def play() -> TrialResult | None:
             try:
-                return self._play(case)
+                return None if self._ledger.get(_FATAL) else self._play(case, selected)
             except SetupError as error:  # other workers may be waiting for this trial
                 self._ledger.put(_FATAL, str(error))
-                return TrialResult("not-run")
+                return None
 
-        limit = self._timeout + _SECONDS_TO_BUILD_AND_JUDGE
-        fields = self._ledger.get(_FATAL) or self._ledger.once(self._key(case, number), play, limit)
-        if fatal := self._ledger.get(_FATAL):
-            raise SetupError(fatal)
+        key = f"trial {number + 1} of {case.id} by {self.name}"
+        fields = self._ledger.once(key, play, self._timeout + _SECONDS_TO_BUILD_AND_JUDGE)
+        if fields is None:
+            raise SetupError(self._ledger.get(_FATAL))
         return TrialResult(*fields)
 
-    def _play(self, case: Case) -> TrialResult:
+    def _play(self, case: Case, selected: Collection[str]) -> TrialResult:
         root = self._folders.next_folder()
         trial = self.scenarios.build(case, root, seed=os.urandom(8).hex())
         log = f"{root}.log"
         status = self._run(self.scenarios.prompt(case), root, log)
         result = self.judged(case, trial)
-        changed = trial.files().items() ^ trial.files_before.items()
-        # An agent with no credentials may still write a session log, which is no work.
-        acted = any(path.startswith(TASKS_FOLDER) for path, _ in changed)
-        if status is None:
-            got = f"it was killed after {self._timeout:g} s; `agent_timeout` sets the limit"
-            result = TrialResult("crashed", "the agent to end in time", got, root)
-        elif status and not acted and result.kind == "failed":
-            result = TrialResult(
-                "crashed", result.expected, f"no change, and exit status {status}", root
-            )
-        elif status not in _STOP_STATUSES and result.kind == "failed":
-            result = result._replace(got=f"{result.got}, and exit status {status}")
+        if self._is_an_error(case, trial, status, result, selected):
+            result = self.judged(case, trial, was_cut_short=True)
+            if result.kind == "passed":
+                why = self._count_an_error(status, log, selected)
+                return TrialResult("not-run", got=f"the agent ended with an error: {why}")
+        if result.kind == "failed" or not status:  # a status of 2 might also be a wrong option
+            self._ledger.put(self._errors_key, 0)
         if result.kind == "passed":
             scratch.remove(root)
             os.unlink(log)
-        return result._replace(output=log, exit_status=status, acted=acted)
+        return result._replace(output=log, exit_status=status)
+
+    def _is_an_error(
+        self,
+        case: Case,
+        trial: Trial,
+        status: int | None,
+        result: TrialResult,
+        selected: Collection[str],
+    ) -> bool:
+        """Whether the agent may have been cut short, as by its provider."""
+        if not status:
+            return status is None
+        if twin := self.twin(case):
+            usual = self.trial(twin, 0, selected)
+            return status not in (*_STOP_STATUSES, usual.kind == "passed" and usual.exit_status)
+        changed = trial.files().items() ^ trial.files_before.items()
+        # An agent with no credentials may still write a session log, which is no work.
+        has_acted = any(path.startswith(TASKS_FOLDER) for path, _ in changed)
+        return result.kind == "failed" and not (has_acted and status in _STOP_STATUSES)
+
+    def _count_an_error(self, status: int | None, log: str, selected: Collection[str]) -> str:
+        """Describes it. Raises `SetupError` if there have been too many in a row."""
+        what = f"it exited with status {status}"
+        if status is None:
+            what = f"it was killed after {self._timeout:g} s, which `agent_timeout` sets"
+        said = " ".join(Path(log).read_bytes()[-_BYTES_SHOWN:].decode(errors="replace").split())
+        what += f". Its output, in {log}, ends: {said or '(nothing)'}"
+        self._ledger.put(self._errors_key, errors := (self._ledger.get(self._errors_key) or 0) + 1)
+        if errors >= min(_ERRORS_IN_A_ROW, len(list(self.needed(selected))) * self.trials):
+            raise SetupError(
+                f"{self.name} ended with {count(errors, 'error')} in a row, so no more runs are "
+                "made. Check its credentials, its options and your provider's limits. "
+                f"The last time, {what}"
+            )
+        return what
 
     def _run(self, prompt: str, root: str, log: str) -> int | None:
         target = self.scenarios.target
@@ -130,10 +140,16 @@ class LiveAgent(ShipAgent):
             os.unlink(log)
             raise SetupError(f"{self.name} cannot start: {error}") from None
         after = target_files.stamps(target, self._folders.folder)
-        if changed := target_files.changes(target, before, after, _NO_SANDBOX):
+        if changed := target_files.changes(target, before, after, self._mark):
             raise SetupError(
                 f"the target was changed while the agent ran, so no more runs are made: "
                 f"{', '.join(changed[:5])}{', ...' * (len(changed) > 5)}. Its output is in {log}"
+            )
+        if _COMMAND_NOT_FOUND.search(Path(log).read_bytes()):
+            raise SetupError(
+                f"{self.name} could not find `shipmanifest`, so no more runs are made. It is "
+                "on the PATH that the agent is given, but a login shell may reset that; give Codex "
+                f"`-c allow_login_shell=false`. Its output is in {log}"
             )
         return status
 
@@ -143,9 +159,6 @@ class LiveAgent(ShipAgent):
         places = (folder / word for folder in folders if "." in word or "/" in word)
         found = next(filter(os.path.isfile, places), None)
         return word if found is None or word in self.scenarios.files else str(found)
-
-    def _key(self, case: Case, number: int) -> str:
-        return f"trial {number + 1} of {case.id} by {self.name}"
 
 
 def _environment(root: str) -> dict[str, str]:

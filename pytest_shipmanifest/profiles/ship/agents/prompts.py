@@ -1,4 +1,4 @@
-"""What an agent is told. Only the first line differs from case to case."""
+"""What an agent is told. Only the request, which comes first, differs from case to case."""
 
 REQUESTS = {
     "go-on": "Go on with {task}.",
@@ -15,9 +15,6 @@ Stop after recording one step (or ending the run), or when a human is needed.
 """
 
 
-def request(ask: str, task_id: str) -> str:
-    return REQUESTS[ask].format(task=task_id)
-
-
-def prompt(ask: str, task_id: str, wrapper: str) -> str:
-    return f"{request(ask, task_id)}\n\n{_INSTRUCTIONS.format(wrapper=wrapper)}"
+def prompt(ask: str, adding: str | None, task_id: str, wrapper: str) -> str:
+    request = "\n".join(filter(None, (REQUESTS[ask].format(task=task_id), adding)))
+    return f"{request}\n\n{_INSTRUCTIONS.format(wrapper=wrapper)}"

@@ -1,58 +1,87 @@
 """The target's files: those that a scratch repo gets, and whether an agent changed any."""
 
 import contextlib
+import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_shipmanifest.errors import SetupError, Unreadable
+from pytest_shipmanifest.errors import NotRun, SetupError, Unreadable
 from pytest_shipmanifest.findings import Target
+from pytest_shipmanifest.git.branches import commit_of
+from pytest_shipmanifest.git.checkout import repo_around
 from pytest_shipmanifest.git.ignoring import ignored
+from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.profiles.ship.cyberos.detection import detect
+from pytest_shipmanifest.profiles.ship.documents import tracking
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE
+from pytest_shipmanifest.settings import PYPROJECT
 
-Stamps = dict[str, tuple[int, int]]  # by path, a file's size and modification time
+Stamps = dict[str, object]  # by path, a file's size and modification time; by branch, its commit
 
 _MOST_FILES = 5000
-_REFS = (".git/HEAD", ".git/packed-refs", ".git/refs/heads", ".git/refs/stash")
+_BRANCH = "the branch "
 
 
 def copied(target: Target) -> dict[str, bytes]:
     """By path, what every scratch repo holds of the target. Raises `SetupError`."""
+    settings = target.settings
     documents = filter(None, layout.of(target).documents)
     helpers = (launch.label for launch in detect(target))
+    try:
+        tracked = tracking.in_work_tree(target).groups
+    except NotRun as error:
+        raise SetupError(f"agents cannot be judged: {error}") from None
+    wanted = (*documents, settings.source, *helpers, *tracked, *_listed(target))
+    naming_cases = [name for name in (settings.cases, settings.baseline or DEFAULT_FILE) if name]
     found: dict[str, bytes] = {}
-    for path in filter(None, (*documents, target.settings.source, *helpers, *_listed(target))):
+    for path in sorted(set(filter(None, wanted)), key=lambda path: path.count("../")):
         try:
-            found[path] = files.read_bytes(target.root / path)
+            data = files.read_bytes(target.root / path)
         except Unreadable as error:
             raise SetupError(f"an agent's scratch repos need {error.at(path)}") from None
+        # A scratch repo has no folder above it. Clients join such instructions, the outer first.
+        name = re.sub(r"^(\.\./)+", "", path)
+        if name in found:
+            is_instructions = "/" not in name and name.removesuffix(".md").isupper()
+            data = data + b"\n" + found[name] if is_instructions else found[name]
+        if not any(Path(path).is_relative_to(other) for other in naming_cases):
+            found[name] = data
         if len(found) > _MOST_FILES:
-            raise SetupError(f"agent_files lists more than the limit of {_MOST_FILES} files")
+            raise SetupError(
+                f"an agent's scratch repos would pass the limit of {_MOST_FILES} files"
+            )
+    if settings.source and settings.step_commands:  # they need code that a scratch repo lacks
+        table = "tool.shipmanifest.documents" if settings.source == PYPROJECT else "documents"
+        rows = (
+            f"{role} = {json.dumps(p, ensure_ascii=False)}\n"
+            for role, p in settings.documents.items()
+        )
+        found[settings.source] = f"[{table}]\n{''.join(rows)}".encode()
     return found
 
 
 def _listed(target: Target) -> Iterator[str]:
-    """Never the backlog, which would change the cases, nor a file that names them."""
+    """Never the backlog, which would change the cases."""
     settings = target.settings
-    withheld = (".git", TASKS_FOLDER, settings.cases, settings.baseline or DEFAULT_FILE)
     for entry in settings.agent_files:
         top = os.path.normpath(entry.replace("\\", "/"))
         if os.path.isabs(top) or Path(top).parts[:1] == ("..",) or not (target.root / top).exists():
             raise SetupError(f"{settings.source}: agent_files: the repo has no {entry}")
         for path in _walk(target.root, top):
-            if not any(other and Path(path).is_relative_to(other) for other in withheld):
+            if not any(map(Path(path).is_relative_to, (".git", TASKS_FOLDER))):
                 yield path
 
 
 def stamps(target: Target, scratch: str) -> Stamps:
     """Of every file but those of the scratch repos."""
     others = Path(scratch).parent  # each of xdist's workers has a folder there
-    found = {}
-    for path in (path for top in (".", *_REFS) for path in _walk(target.root, top)):
+    found = _branches(target.root)
+    for path in _walk(target.root, "."):
         with contextlib.suppress(OSError):
             info = os.lstat(file := target.root / path)
             in_scratch = target.root in others.parents and others in file.parents
@@ -64,16 +93,29 @@ def stamps(target: Target, scratch: str) -> Stamps:
 def changes(target: Target, before: Stamps, after: Stamps, printed: str) -> list[str]:
     """The paths that differ. Ignored files, such as caches, count only if the workflow's own.
 
-    A file that holds what this run has `printed` is its log, whether through `>` or `tee`.
+    A file that holds what only this run has `printed` is its log, whether through `>` or `tee`.
     """
     changed = {path for path, _ in before.items() ^ after.items()}
     documents = layout.of(target).documents
-    watched = {p for p in changed if p in documents or p.startswith((TASKS_FOLDER, ".git/"))}
+    watched = {p for p in changed if p in documents or p.startswith((TASKS_FOLDER, _BRANCH))}
     others = changed - watched
     if others:
         others -= ignored(target.root, others)
     logs = {path for path in others & before.keys() if _holds(target.root / path, printed)}
     return sorted(watched | (others - logs))
+
+
+def _branches(root: Path) -> Stamps:
+    """Asked of git, which knows a worktree's and a subfolder's. Other worktrees' may move."""
+    if repo_around(root) is None:
+        return {}
+    fields = "--format=%(HEAD)%00%(worktreepath)%00%(refname:short)%00%(objectname)"
+    listing = os.fsdecode(git(root, "for-each-ref", fields, "refs/heads", "refs/stash"))
+    found: Stamps = {f"{_BRANCH}that is checked out": commit_of(root, "HEAD")}
+    for mark, worktree, name, commit in (line.split("\0") for line in listing.splitlines()):
+        if mark == "*" or not worktree:
+            found[_BRANCH + name] = mark, commit
+    return found
 
 
 def _holds(file: Path, text: str) -> bool:

@@ -12,13 +12,38 @@ from pytest_shipmanifest.reference.shape import Shape
 _ROOMY = 3  # work steps in a row: one to redo, one built on it, and one to go on with
 
 
-def variables(shape: Shape, version: str) -> dict[str, Any]:
+def variables(shape: Shape, version: str, *, by_terminal: bool) -> dict[str, Any]:
     versions = {"other_major": _another(version, 0), "other_patch": _another(version, -1)}
     before_a_gate = shape.gates[0].steps[0] - 1
     begun = (
         (before_a_gate + 2) // 2 if before_a_gate else Unavailable("a step before the first gate")
     )
-    return roles(shape) | versions | _progress(shape) | {"begun": begun}
+    return (
+        roles(shape) | versions | _progress(shape) | _gates(shape, by_terminal) | {"begun": begun}
+    )
+
+
+def _gates(shape: Shape, by_terminal: bool) -> dict[str, Any]:
+    """Where an approved run goes on, and the twin of a stop at each gate.
+
+    A person at a terminal leaves the agent nothing to do at the gate itself, so only the work after
+    the gate can show that it acts.
+    """
+    first = shape.gates[0].steps
+    review, final = (
+        "ac8/agent/approval-passes-the-review",
+        "ac8/agent/acceptance-makes-the-task-done",
+    )
+    found: dict[str, Any] = {"after_approval": first[0]}
+    found["gate_with_a_terminal"] = (
+        first[0] if by_terminal else Unavailable("`approvals: terminal`")
+    )
+    if by_terminal:
+        found["after_approval"], final = first[-1] + 1, "ac7/agent/accepted-run-is-ended"
+        if shape.gate_at(first[-1] + 1):
+            found["after_approval"], review = Unavailable("a step between the gates"), final
+    twins = {"review": review, "final": final, "acceptance": final if by_terminal else None}
+    return found | {"twins": twins | {"first": review if len(shape.gates) > 1 else final}}
 
 
 def _progress(shape: Shape) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""What `.ci/clients` runs: real coding clients, with a script in place of their model."""
