@@ -173,13 +173,17 @@ def done_was_accepted(target: Target) -> Findings:
         if (approval := acceptance.added_report(target, task_id)) is None:
             message = f"{task_id} was set to done, and this change adds no report of its acceptance"
             force = command_line("approve", task_id, "--force")
-            fix = f"commit the report that `approve` wrote; if there is none, a person runs {force}"
+            fix = "commit the report that `approve` wrote, which git must not ignore; "
+            fix += f"if there is none, a person runs {force}"
             yield Finding(message, entry.path, entry.lines["status"], fix, task_id)
             continue
         message = f"{task_id} was accepted by {approval.approved_by} at {approval.approved_at}"
         message += ", outside the workflow" * approval.forced
         changed = acceptance.changed_since(target, approval)
-        yield Notice(message, tuple(("changed since", path) for path in changed))
+        yield Notice(
+            message + "; these files have changed since" * bool(changed),
+            tuple(("file", path) for path in changed),
+        )
 
 
 @GATE.check("baseline-excuses-nothing-new", clause="1.3")

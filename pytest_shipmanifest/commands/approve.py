@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
         return output.AT_GATE
     approval, report = approved
     outcome = "is done" if approval.gate == FINAL_GATE else "may go on; tell the agent to resume it"
-    lines = (f"{options.task} {outcome}.", f"Commit the report, {report}.")
+    lines = (f"{options.task} {outcome}.", f"Commit the report, {report}. Git must not ignore it.")
     output.answer(options.json, {"approved": approval.gate, "report": report}, *lines)
     return output.GO_ON
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.git.process import GitFailed, GitMissing, git
 
-_MAIN_BRANCHES = ("main", "master")
+_MAIN_BRANCHES = ("main", "master", "trunk")
 
 
 def commit_of(root: Path, revision: str) -> str:
@@ -16,11 +16,11 @@ def commit_of(root: Path, revision: str) -> str:
 
 
 def main_branches(root: Path) -> list[str]:
-    """The default branch, origin's copy first. Empty unless HEAD is on another branch."""
+    """The default branch, origin's copy first. Empty if HEAD is on that branch."""
     wanted = [f"refs/remotes/origin/{name}" for name in ("HEAD", *_MAIN_BRANCHES)]
     wanted += [f"refs/heads/{name}" for name in _MAIN_BRANCHES]
     with suppress(GitFailed, GitMissing):
-        current = git(root, "symbolic-ref", "--short", "HEAD").decode(errors="replace").strip()
+        current = os.fsdecode(git(root, "branch", "--show-current")).strip()
         listing = git(root, "for-each-ref", "--format=%(refname) %(symref)", *wanted)
         found = [line.split()[-1] for line in os.fsdecode(listing).splitlines()]
         if current not in (name.rpartition("/")[2] for name in found):

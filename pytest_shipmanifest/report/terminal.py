@@ -72,11 +72,12 @@ def _folded(cause: Cause) -> str:
 def _brief(cause: Cause) -> list[tuple[str, str]]:
     """One example and its fix. An agent's failure or a generated case is worth reading whole."""
     first, others = cause.example, cause.results[1:]
+    more = [("fix", first.fix)]
     if first.subject == REPO or first.unexpected:
         rows = [("found", _placed(first)), *phrases.details(first)]
-        rows += _other_findings(first, others[:_PLACES_SHOWN])
+        more += _other_findings(first, others[:_PLACES_SHOWN])
         if len(others) > _PLACES_SHOWN:
-            rows.append(("also", f"{len(others) - _PLACES_SHOWN} more"))
+            more.append(("also", f"{len(others) - _PLACES_SHOWN} more"))
     elif first.trials or "case" in dict(phrases.details(first)):
         rows = [("example", first.id), *phrases.details(first)]
     elif "expected" in (details := dict(phrases.details(first))):
@@ -84,8 +85,9 @@ def _brief(cause: Cause) -> list[tuple[str, str]]:
         rows = [("example", f"{first.id}: expected {expected}; got {got}")]
     else:
         rows = [("example", f"{first.id}: {first.message}")]
-    rows = phrases.with_short_diffs(rows)
-    return phrases.in_reading_order([("fix", first.fix), *rows, ("rerun", first.rerun)])
+    return phrases.in_reading_order(
+        phrases.with_short_diffs([*rows, *more, ("rerun", first.rerun)])
+    )
 
 
 def _blocks(found: Iterable[Cause], width: int) -> Iterator[Line]:

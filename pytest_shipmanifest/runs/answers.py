@@ -62,6 +62,8 @@ def reject(runs: Runs, task_id: str, reason: str) -> int:
     with locked(runs.root):
         run = runs.of(task_id)
         manifest = run.existing()
+        if why := guards.why_shelved(run.task.status):
+            raise Refused(f"{task_id} is not rejected: {why}")
         _rewrite(runs.root, _status_edits(runs, run, READY))
         if not guards.is_repeated_rejection(manifest, reason):
             manifest = runs.of(task_id).route_back(reason)
@@ -101,7 +103,7 @@ def _status_edits(runs: Runs, run: GuardedRun, status: str) -> dict[str, bytes]:
         raise Refused(f"{run.task_file}: write the status as plain text, so that it can be changed")
     try:
         index = files.read_bytes(os.path.join(run.root, BACKLOG_INDEX))
-        edited = backlog_rows.with_status(index, run.task_id, status, runs.index.ids)
+        edited = backlog_rows.with_status(index, run.task_id, run.task_file, status, runs.index.ids)
     except files.Missing:
         return edits
     except Unreadable as error:

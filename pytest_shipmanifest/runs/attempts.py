@@ -2,14 +2,14 @@
 
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference.manifest import ManifestData
-from pytest_shipmanifest.runs import gates
+from pytest_shipmanifest.runs import code_checks
 
 
 def routed_back(manifest: ManifestData, reason: str | None, now: str) -> ManifestData:
     """The ended attempt's steps move to `attempts`, where the next one cannot overwrite them."""
     after = manifests.routed_back(manifest)
     attempt = {"attempt": after["routed_back_count"], "ended_at": now, "reason": reason}
-    steps = list(map(gates.without_code, manifests.recorded(manifest).values()))
+    steps = list(map(code_checks.without_code, manifests.recorded(manifest).values()))
     return after | {"attempts": [*_attempts(manifest), attempt | {"steps": steps}]}
 
 

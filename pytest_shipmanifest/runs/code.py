@@ -47,11 +47,8 @@ class Code:
         top = str(checkout.repo_around(root) or "")
         if not (top and shutil.which("git")):
             return None
-        return (
-            cls(root, top)
-            if top == root or not git(top, "check-ignore", root, accept=(0, 1))
-            else None
-        )
+        is_ignored = top != root and git(top, "check-ignore", root, accept=(0, 1))
+        return None if is_ignored else cls(root, top)
 
     @cached_property
     def head(self) -> str:
@@ -71,7 +68,7 @@ class Code:
     def snapshot(self, reports: Collection[str], *, with_names: bool) -> dict[str, Any]:
         snapshot: dict[str, Any] = {"sha256": self.digest(reports)}
         if with_names:
-            paths = self.changed_from(self._at(self.head), reports)
+            paths = self.changed_from(self._at(self.head), ())
             changes = {path: self._files.get(path) for path in paths}
             if len(json.dumps(changes)) <= _MOST_BYTES_OF_NAMES:
                 snapshot |= {"commit": self.head, "changes": changes}

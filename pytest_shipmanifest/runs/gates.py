@@ -7,7 +7,6 @@ past it was set after the work. Under `approvals: terminal` the status is not en
 
 import hashlib
 import re
-from collections.abc import Callable, Container
 
 from pytest_shipmanifest.errors import Refused, unknown
 from pytest_shipmanifest.readers import files, frontmatter
@@ -18,23 +17,20 @@ from pytest_shipmanifest.reference.contract import (
     REVIEW_GATE,
     TASK_STATUSES,
 )
-from pytest_shipmanifest.reference.manifest import ManifestData, Step
+from pytest_shipmanifest.reference.manifest import ManifestData, Step, resolved
 from pytest_shipmanifest.reference.resume import Plan, TaskFile, needs_human
 from pytest_shipmanifest.reference.shape import BadChain, Gate, Shape
 from pytest_shipmanifest.reference.workflow import Workflow
 from pytest_shipmanifest.runs.messages import command_line
 
 APPROVALS = ("terminal", "status")
-BASE_COMMIT = "base_commit"  # an extra field of a manifest
-CODE, COMMAND = "code", "command"  # extra fields of a step's entry
 
 _FAILING = (
-    r"(?i)\W*(fail(ed|s|ing)?|reject(ed)?|blocked|(changes.requested|request.changes))\b"
-    r"|\W*(failure|error|red|no|not.ok)\W*\Z|.*\b[1-9]\d* failed"
+    r"(?i)\W*(fail(?!\w*\W+0\b)|reject|blocked|changes.requested|request.changes|not.(ok|pass))"
+    r"|\W*((tests?|checks?|build).fail|(error|red|no)\W*\Z)|.*\b[1-9]\d* (\w+ )?fail"
 )
 _WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 _BODY_PIN = "task_body_sha256"
-_MOST_NAMED = 10  # of the files that made a step stale
 _MOST_LINES = 200  # of frontmatter, in search of one that was added
 
 
@@ -110,31 +106,6 @@ def require_fit_for_the_gate(step: Step, shape: Shape) -> None:
         )
 
 
-def resting_on_the_code(shape: Shape, step: int) -> range:
-    """The steps that a change to the code makes stale, if the last of them is already recorded.
-
-    They lead up to the gate at or after `step`. A review approval stands once it is given.
-    """
-    ahead = next(gate for gate in shape.gates if step <= gate.steps[-1])
-    if ahead != shape.gates[0]:
-        return range(shape.gates[0].steps[-1] + 1, ahead.steps[0])
-    return range(max(ahead.steps[0] - 1, 1), ahead.steps[0])
-
-
-def why_stale(changed: list[str] | None, untracked: Container[str]) -> str:
-    why = "the code has changed"
-    if changed:
-        more = f" and {len(changed) - _MOST_NAMED} more" * (len(changed) > _MOST_NAMED)
-        why += f": {', '.join(changed[:_MOST_NAMED])}{more}"
-    if new := next((path for path in changed or () if path in untracked), None):
-        why += f"; if {new} is generated, have git ignore it"
-    return why
-
-
-def without_code(step: Step) -> Step:
-    return {name: value for name, value in step.items() if name != CODE}
-
-
 def outdated_approval(index: int, shape: Shape, status: str | None) -> str | None:
     """What to do if the status shows an approval that would cover step `index` unseen."""
     ahead = next((gate for gate in shape.gates if index < gate.steps[0]), None)
@@ -163,27 +134,23 @@ def with_body_pinned(manifest: ManifestData, task: TaskFile) -> ManifestData:
     return manifest
 
 
-def plan_for_edited_task(
-    manifest: ManifestData,
-    shape: Shape,
-    task: TaskFile,
-    plan: Callable[[ManifestData], Plan],
-    *,
-    before_the_answer: bool,
-) -> Plan | None:
-    """What an approval makes of an edit to the task. None if the run simply restarts."""
-    is_done = task.status == "done"
-    if (is_done or (before_the_answer and task.status)) and _has_the_same_body(manifest, task):
-        # Accepting a task often adds to its frontmatter, as with a `shipped:` date.
-        accepted = plan(manifest | {"task_sha256": task.sha256})
-        is_past = accepted.action == "complete" or accepted.stale_from
-        if accepted.gate == FINAL_GATE or (is_done and is_past):
-            return accepted
-    if is_passed(shape.gate_at(1), task.status):
-        why = f"the task file has changed, and the status {task.status} approved the old one"
-        why += "; undo the edit, or set the status to implementing"
-        return needs_human(manifest["task_id"], why)._replace(task_changed=True)
-    return None
+def allows_the_edit(manifest: ManifestData, shape: Shape, task: TaskFile, *, early: bool) -> bool:
+    """Accepting a task often adds to its frontmatter, as with a `shipped:` date.
+
+    With `early`, the edit may come before the status is `done`.
+    """
+    has_arrived = resolved(manifest).keys() >= set(range(1, shape.gates[-1].steps[0]))
+    is_due = has_arrived and (task.status == "done" or (early and task.status is not None))
+    return is_due and _has_the_same_body(manifest, task)
+
+
+def approved_the_old_task(task_id: str, shape: Shape, status: str | None) -> Plan | None:
+    """A restart at a gate would find its approval already given."""
+    if not is_passed(shape.gate_at(1), status):
+        return None
+    why = f"the task file has changed, and the status {status} approved the old one"
+    why += "; undo the edit, or set the status to implementing"
+    return needs_human(task_id, why)._replace(task_changed=True)
 
 
 def body_of(task: TaskFile) -> str:

@@ -4,24 +4,21 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from pytest_shipmanifest.errors import Refused, Unreadable
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference import resume, store
-from pytest_shipmanifest.reference.contract import BACKLOG_INDEX, IGNORE_FILE, READY, RESOLVED
+from pytest_shipmanifest.reference.contract import BACKLOG_INDEX, IGNORE_FILE, READY
 from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.resume import Plan, TaskFile
 from pytest_shipmanifest.reference.run import Run, now
 from pytest_shipmanifest.reference.shape import Gate
 from pytest_shipmanifest.reference.workflow import Workflow
 from pytest_shipmanifest.runs import attempts, gates, guards, withdrawal
+from pytest_shipmanifest.runs.code_checks import BASE_COMMIT, COMMAND, CodeChecks
 from pytest_shipmanifest.runs.hashing import Digests
 from pytest_shipmanifest.runs.messages import afresh_hint, command_line
-
-if TYPE_CHECKING:
-    from pytest_shipmanifest.runs.code import Code
 
 
 class GuardedRun(Run):
@@ -41,9 +38,8 @@ class GuardedRun(Run):
         self.is_being_accepted = False  # by `approve`, before which the status is not yet `done`
         self.saved: ManifestData | None = None  # what it last wrote, or in a dry run would have
         self._dry_run = dry_run
-        self._uses_git = uses_git
+        self.code_checks = CodeChecks(root, task_file, uses_git=uses_git)
         self._hashed = Digests(root)
-        self._new_report: str | None = None
         self._extra_fields: ManifestData = {}
 
     @cached_property
@@ -57,23 +53,9 @@ class GuardedRun(Run):
     def task(self) -> TaskFile:
         return super().task
 
-    @cached_property
-    def code(self) -> "Code | None":
-        if not self._uses_git:
-            return None
-        from pytest_shipmanifest.runs.code import Code  # slow to import, and only gates need it
-
-        return Code.of(self.root)
-
     @property
     def by_terminal(self) -> bool:
         return gates.needs_a_terminal(self.workflow)
-
-    def reports(self, manifest: ManifestData) -> set[str]:
-        """The files that are no code. Each is hashed as an artefact instead."""
-        steps = manifests.resolved(manifest).values()
-        paths = set(filter(None, (self._new_report, *(step["artefact_path"] for step in steps))))
-        return paths | {files.resolve(self.root, path) for path in paths}
 
     def has_manifest(self) -> bool:
         return os.path.lexists(os.path.join(self.root, store.manifest_path(self.task_id)))
@@ -124,11 +106,19 @@ class GuardedRun(Run):
             return resume.needs_human(self.task_id, why)
         if ruled.task_changed:
             early = self.is_being_accepted or self.by_terminal
-            edited = gates.plan_for_edited_task(
-                manifest, shape, self.task, self._plan_with_code, before_the_answer=early
-            )
-            return edited or ruled
-        return self._plan_with_code(manifest)
+            if not gates.allows_the_edit(manifest, shape, self.task, early=early):
+                return gates.approved_the_old_task(self.task_id, shape, self.task.status) or ruled
+            manifest = manifest | {"task_sha256": self.task.sha256}
+            ruled = super().plan(manifest)
+        if not (stale := ruled.step and self.code_checks.first_stale(manifest, shape, ruled.step)):
+            return ruled
+        first, why = stale
+        redo, lead = (
+            super().plan(manifests.pending_from(manifest, first)),
+            f"resume {self.task_id}: ",
+        )
+        line = f"{lead}step {first} is stale ({why}); {redo.line.removeprefix(lead)}"
+        return redo._replace(stale_from=first, invalid_from=first, line=line)
 
     def record(
         self,
@@ -145,7 +135,7 @@ class GuardedRun(Run):
         if conflict := resume.version_conflict(stored, self.workflow):
             raise Refused(f"{conflict}; {command_line('resume', self.task_id)} says what to do")
         step = self._entry(index, status, skill, artefact_path, verdict)
-        self._new_report = artefact_path
+        self.code_checks.new_report = artefact_path
         manifest, plan = self.standing(stored)
         self._require_recordable(manifest, step, plan)
         earlier = manifests.resolved(stored).get(index)
@@ -153,7 +143,10 @@ class GuardedRun(Run):
         if is_new or shape.gate_at(index) or plan.stale_from == index:
             # Redone work brings back none after it, whatever its bytes (R8). Nor does a new yes.
             manifest = manifests.pending_from(manifest, index)
-        return self._with_steps(manifest, [step | ({gates.COMMAND: command} if command else {})])
+        if plan.stale_from and not self.task.matches(manifest["task_sha256"]):
+            # An edit that the final gate allowed stays allowed while steps are redone.
+            manifest = manifest | {"task_sha256": self.task.sha256}
+        return self._with_steps(manifest, [step | ({COMMAND: command} if command else {})])
 
     def record_approval(self, gate: Gate, report: str, verdict: str) -> None:
         manifest = manifests.pending_from(self.standing(self.existing())[0], gate.steps[0])
@@ -193,43 +186,11 @@ class GuardedRun(Run):
             plan = self.plan(manifest)
         return manifest, plan
 
-    def _plan_with_code(self, manifest: ManifestData) -> Plan:
-        """The rulings' plan, or an earlier step if the code has changed before a gate."""
-        plan = super().plan(manifest)
-        steps = gates.resting_on_the_code(self.workflow.shape, plan.step) if plan.step else None
-        last = manifests.resolved(manifest).get(steps[-1], {}) if steps else {}
-        if not (steps and plan.step and gates.CODE in last and steps[0] < plan.step):
-            return plan
-        if self.code is None:
-            raise Refused(f"step {steps[-1]} noted the code, which cannot be checked without git")
-        if (changed := self.code.changed_since(last[gates.CODE], self.reports(manifest))) == []:
-            return plan
-        redo, lead = (
-            super().plan(manifests.pending_from(manifest, steps[0])),
-            f"resume {self.task_id}: ",
-        )
-        why = f"step {steps[0]} is stale ({gates.why_stale(changed, self.code.untracked)})"
-        line = f"{lead}{why}; {redo.line.removeprefix(lead)}"
-        return redo._replace(stale_from=steps[0], invalid_from=steps[0], line=line)
-
     def _with_steps(self, manifest: ManifestData, steps: list[Step]) -> ManifestData:
-        shape = self.workflow.shape
+        shape, status = self.workflow.shape, self.task.status
         for step in steps:
-            manifest = manifests.with_step(
-                manifest, step | {"task_status": self.task.status}, shape
-            )
-            entry = next(each for each in manifest["steps"] if each["index"] == step["index"])
-            for name in {gates.CODE, gates.COMMAND} - step.keys():
-                entry.pop(name, None)  # it is of the work that this step replaces
-            ends_the_work = gates.is_before_a_gate(step["index"], shape)
-            if (
-                step["status"] in RESOLVED
-                and (ends_the_work or gates.COMMAND in step)
-                and self.code
-            ):
-                entry[gates.CODE] = self.code.snapshot(
-                    self.reports(manifest), with_names=ends_the_work
-                )
+            manifest = manifests.with_step(manifest, step | {"task_status": status}, shape)
+            self.code_checks.note(manifest, step, shape)
         return self._save(self._following(manifest, self.what_is_next(manifest)))
 
     def _require_recordable(self, manifest: ManifestData, step: Step, plan: Plan) -> None:
@@ -243,14 +204,17 @@ class GuardedRun(Run):
         gates.require_passed(self.task_id, index, waits_at, status, by_terminal=self.by_terminal)
         guards.require_in_order(self.task_id, step, plan, shape)
         gates.require_fit_for_the_gate(step, shape)
+        if step["artefact_path"] and shape.gate_at(index):
+            self.code_checks.require_a_plain_report(step)
         if advice := gates.outdated_approval(index, shape, status):
             raise Refused(advice)
 
     def _begin(self, damage: store.Damaged | None = None) -> Plan:
         # After a start elsewhere, today's commit may already hold some of the work.
         with suppress(Refused):
-            if self.task.status in ("draft", READY) and not (damage and damage.count) and self.code:
-                self._extra_fields = {gates.BASE_COMMIT: self.code.head}
+            is_fresh = self.task.status in ("draft", READY) and not (damage and damage.count)
+            if is_fresh and (code := self.code_checks.code):
+                self._extra_fields = {BASE_COMMIT: code.head}
         return super()._begin(damage)
 
     def _go_on(self, stored: ManifestData, manifest: ManifestData | None = None) -> Plan:

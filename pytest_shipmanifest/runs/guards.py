@@ -20,7 +20,7 @@ from pytest_shipmanifest.runs.messages import afresh_hint, command_line
 
 def why_a_human_is_needed(manifest: ManifestData, shape: Shape, task: TaskFile) -> str | None:
     task_id = manifest["task_id"]
-    if why := _shelved(task.status):
+    if why := why_shelved(task.status):
         return f"{why}, or drop its run with {command_line('finish', task_id, 'abandon')}"
     if why := _of_another_chain(manifest, shape):
         return f"{why}. {afresh_hint(task_id)}"
@@ -37,7 +37,7 @@ def require_own_manifest(task_id: str, owner: str) -> None:
 
 
 def require_startable(task_id: str, status: str | None, waits_for: Sequence[str]) -> None:
-    if why := _shelved(status):
+    if why := why_shelved(status):
         raise Refused(f"{task_id} does not start: {why}")
     if waits_for:
         force = command_line("resume", task_id, "--force")
@@ -121,7 +121,7 @@ def require_new_rejection(manifest: ManifestData, status: str | None, reason: st
         )
 
 
-def _shelved(status: str | None) -> str | None:
+def why_shelved(status: str | None) -> str | None:
     """Why a task with this status is not to be worked on."""
     if status not in TASK_STATUSES:
         return f"{unknown('status', status, TASK_STATUSES)}; correct the task file"

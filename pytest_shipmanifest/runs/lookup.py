@@ -12,6 +12,7 @@ from pytest_shipmanifest.reference.contract import MANIFEST_SUFFIX, READY, STATE
 from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.resume import Plan
 from pytest_shipmanifest.runs import attempts, gates, guards, picking, step_commands, task_index
+from pytest_shipmanifest.runs.code_checks import CODE
 from pytest_shipmanifest.runs.guarded_run import GuardedRun
 from pytest_shipmanifest.runs.messages import command_line
 from pytest_shipmanifest.runs.write_lock import locked
@@ -132,7 +133,7 @@ class Runs:
         for task_id in (other for other in task_ids(self.root) if other != besides):
             with suppress(Refused, LookupError, TypeError):
                 manifest = store.read(os.path.join(self.root, store.manifest_path(task_id)))
-                if manifest["hitl"]["gate"] and any(gates.CODE in s for s in manifest["steps"]):
+                if manifest["hitl"]["gate"] and any(CODE in s for s in manifest["steps"]):
                     yield task_id
 
     def finish(self, task_id: str) -> None:

@@ -7,6 +7,7 @@ from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.shape import Gate
 from pytest_shipmanifest.runs import gates
+from pytest_shipmanifest.runs.code_checks import BASE_COMMIT, CODE, COMMAND
 from pytest_shipmanifest.runs.guarded_run import GuardedRun
 from pytest_shipmanifest.writers.shell import shell_line
 
@@ -20,12 +21,14 @@ class Summary:
         self._run, self._gate = run, gate
         recorded = manifests.recorded(manifest)
         self._steps = {index: step for index, step in recorded.items() if index < gate.steps[0]}
-        self._reports = run.reports(manifest)
+        self._code, self._not_code = run.code_checks.code, run.code_checks.not_code(manifest)
         self.changed: dict[str, str | None] = {}
         self.lines = [f"Gate {gate.name} of {run.task_id} ({run.task_file})"]
         self.lines += self._step_lines()
-        self.lines += self._code_lines(manifest.get(gates.BASE_COMMIT))
-        code = run.code and run.code.digest(self._reports)
+        if not run.task.matches(manifest.get("task_sha256", run.task.sha256)):
+            self.lines += ["Warning: the task file was edited during the run."]
+        self.lines += self._code_lines(manifest.get(BASE_COMMIT))
+        code = self._code and self._code.digest(self._not_code)
         self.evidence = (gate, run.task.sha256, self._steps, code)  # all that a yes covers
 
     def _step_lines(self) -> Iterator[str]:
@@ -34,7 +37,7 @@ class Summary:
         for index, step in self._steps.items():
             verdict = f", verdict {step['verdict']}" if step["verdict"] else ""
             yield f"  {index:>2} {step['skill']}: {step['status']}{verdict}"
-            labelled = (("report", step["artefact_path"]), ("proved by", step.get(gates.COMMAND)))
+            labelled = (("report", step["artefact_path"]), ("proved by", step.get(COMMAND)))
             yield from (f"       {label}: {text}" for label, text in labelled if text)
             for warning in self._warnings(step) if step["status"] == "done" else ():
                 warned.setdefault(warning, []).append(str(index))
@@ -50,29 +53,26 @@ class Summary:
                 yield "there is no report"
         elif not os.path.getsize(report):
             yield "the report is empty"
-        if step.get(gates.COMMAND) and self._changed_since(step) != []:
+        if step.get(COMMAND) and self._is_of_older_code(step):
             yield "the command ran on older code"
 
-    def _changed_since(self, step: Step) -> list[str] | None:
-        code = self._run.code
-        return (
-            code.changed_since(step[gates.CODE], self._reports)
-            if code and gates.CODE in step
-            else []
-        )
+    def _is_of_older_code(self, step: Step) -> bool:
+        if not (self._code and CODE in step):
+            return False
+        return self._code.changed_since(step[CODE], self._not_code) != []
 
     def _code_lines(self, began_at: object) -> Iterator[str]:
-        if (code := self._run.code) is None:
+        """Reports outside the tasks' folder are listed, as a step may name any file as one."""
+        hidden = self._run.code_checks.task_files
+        if (code := self._code) is None:
             yield "The code is not checked, because there is no git repo or no git."
             return
         base = code.base(began_at)
         if base is None:
             yield "The base of the diff is unknown, so committed work is not listed below."
             base = code.last_commit()
-        now = code.now(self._reports)
-        self.changed = {
-            path: now.get(path) for path in code.changed_from(base.files, self._reports)
-        }
+        now = code.now()
+        self.changed = {path: now.get(path) for path in code.changed_from(base.files, hidden)}
         labelled = []
         for path, blob in self.changed.items():
             kind = "deleted" if blob is None else "edited" if path in base.files else "added"
@@ -85,9 +85,9 @@ class Summary:
         review = self._run.workflow.shape.gates[0]
         if review != self._gate:
             reviewed = self._steps.get(review.steps[0] - 1, {})
-            if gates.CODE not in reviewed:
+            if CODE not in reviewed:
                 yield "What changed after the review is unknown."
-            elif (later := self._changed_since(reviewed)) is None:
+            elif (later := code.changed_since(reviewed[CODE], hidden)) is None:
                 yield "The code changed after the review, in files that cannot be named."
             else:
                 yield from _listed("after the review", later)

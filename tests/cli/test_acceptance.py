@@ -29,7 +29,7 @@ def test_a_task_that_is_done_with_no_run_is_reported(team):
     [result] = run_suite(team.root, "--ship-base=main", "--ship-impl=none").results(id=CHECK)
     assert (result["outcome"], result["level"], result["path"]) == ("failed", "should", SPEC)
     team.approve(force=True)
-    assert [item.message.endswith("outside the workflow") for item in said(team)] == [True]
+    assert ["outside the workflow" in item.message for item in said(team)] == [True]
 
 
 def test_the_notice_names_the_person_and_what_has_changed_since(team):
@@ -65,14 +65,16 @@ def test_a_report_that_git_ignores_is_not_part_of_the_change(team):
     assert is_reported(team)
 
 
+@pytest.mark.parametrize("archive", ["docs/tasks/_archive", "docs/tasks/.old", "docs/done"])
 @pytest.mark.parametrize("was_done", [False, True])
-def test_a_task_is_followed_into_the_archive(team, was_done):
+def test_a_task_is_followed_into_the_archive(team, was_done, archive):
     if was_done:
         team.set_status("done")
         team.commit()
         team.git("branch", "--force", "main")
     (team.root / SPEC).unlink()
-    team.write({"docs/tasks/_archive/API-1-tokens/spec.md": spec(TASK, "done", "shipped: x\n")})
+    team.write({f"{archive}/API-1-tokens/spec.md": spec(TASK, "done", "shipped: x\n")})
+    team.commit()
     assert is_reported(team) != was_done
 
 

@@ -94,6 +94,16 @@ def test_at_the_final_gate_only_the_frontmatter_may_change(team, status):
     assert (team.root / SPEC).read_text() == spec(TASK, "done", "shipped: 2026-03-02\nby: us\n")
 
 
+def test_a_date_and_a_small_change_at_the_final_gate_cost_only_the_tests(team):
+    team.reach_the_final_gate()
+    team.write({SPEC: spec(TASK, "testing", "shipped: 2026-03-02\n")})
+    assert "the task file was edited" in team.resume().out
+    team.write({"app.py": "tweaked\n"})
+    assert "step 7 is stale" in team.resume().out
+    assert team.record(7).status == 4
+    team.approve()
+
+
 @pytest.mark.parametrize("has_run", [False, True])
 def test_force_accepts_work_from_outside_and_says_so(team, has_run):
     if has_run:
@@ -116,6 +126,8 @@ def test_reject_routes_back_and_resets_the_status_once(team):
     assert "step 1/8" in team.resume().out
     assert "routed back: too slow" in team.resume().out
     assert team.ship("reject", TASK, "--reason", " ").status == 2
+    team.set_status("closed")
+    assert (team.ship("reject", TASK, "--reason", "x").status, team.status) == (2, "closed")
 
 
 @pytest.mark.parametrize(
@@ -123,6 +135,8 @@ def test_reject_routes_back_and_resets_the_status_once(team):
     [
         "\ufeff- [{}] API-1-tokens - Tokens\r\n- [reviewing] API-1-2-more - [reviewing]\r\n",
         "| Id | Status | Needs |\n|-|-|-|\n| [API-1](x) | `{}` | |\n| API-1-2 | draft | API-1 |\n",
+        "|Status|Needs|Task|\n|-|-|-|\n|draft|API-1|API-9|\n|{}||API-1|\n|draft||API-1-b|\n",
+        "```\n- [draft] API-1\n```\n\n|a|b|\n|-|-|\n|x|y|\n\nId | Status\n--|--\nAPI-1 | {}\n",
     ],
 )
 def test_both_answers_update_the_backlog_and_nothing_else(team, rows):
@@ -172,6 +186,7 @@ Warning: the report is empty (step 3).
 Changed since the start of the run:
   added     added.py
   edited    app.py
+  added     empty.md
   deleted   lib.py
   untracked loose.py
 `git diff {start[:12]}` shows the diff, but not the untracked files.
@@ -190,6 +205,8 @@ def test_on_a_branch_the_diff_starts_at_todays_merge_base(team):
     team.git("commit", "--message", "Theirs")
     team.git("rebase", "main", "work")
     assert "merge base with main:\n  edited    app.py\n`git diff" in team.record(5).out
+    team.git("checkout", "--detach")
+    assert "merge base with main:\n  edited    app.py\n`git diff" in team.resume().out
 
 
 def test_the_base_is_unknown_if_work_began_before_the_run(team):
@@ -202,6 +219,7 @@ def test_the_step_before_a_gate_cannot_be_done_with_a_failing_verdict(team):
     assert "record the step as failed" in team.record(5, "--verdict", "fail").err
     assert team.ship("record", TASK, 5, "failed", "--verdict", "fail").status == 0
     failing = ["Failed", "**FAIL**", "rejected: x", "changes-requested", "9 passed, 1 failed", "no"]
+    failing += ["3 tests failed", "FAILURE: test_x", "FAIL_TESTS", "tests failed", "not passed"]
     passing = ["pass", "no issues", "0 failed", "error handling is fine", "failures: 0", None]
     assert list(filter(gates.is_failing, failing + passing)) == failing
 

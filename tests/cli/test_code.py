@@ -8,7 +8,7 @@ import pytest
 
 from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.runs import code
-from tests.cli.team import TASK, Team, spec
+from tests.cli.team import SPEC, TASK, Team, spec
 from tests.support import commit_all, snapshot, write
 
 MANIFEST = f"docs/tasks/.workflow/{TASK}.ship.json"
@@ -52,13 +52,20 @@ def test_by_status_too_a_gate_refuses_other_code(command, tmp_path):
 
 
 def test_every_step_after_the_review_is_redone_even_with_the_same_reports(ship, fake_repo):
-    fake_repo.add_task(TASK)
+    task = fake_repo.add_task(TASK)
     fake_repo.commit("Start")
     ship("resume", TASK)
     for step in range(1, 30):
         fake_repo.set_status(TASK, "implementing" if step < 19 else "testing")
         ship("record", TASK, step, "done")
     fake_repo.write("app.py", "late")
+    task.path.write_text(
+        task.path.read_text().replace("status: testing", "status: done\nshipped: x")
+    )
+    assert "step 21 is stale" in ship("resume", TASK).out
+    task.path.write_text(
+        task.path.read_text().replace("status: done\nshipped: x", "status: testing")
+    )
     assert "is not next" in ship("record", TASK, 29, "done").err
     assert "step 21 is stale" in ship("resume", TASK).out
     assert [ship("record", TASK, step, "done").status for step in range(21, 30)] == [0] * 8 + [4]
@@ -239,13 +246,35 @@ def test_reports_outside_the_tasks_folder_are_no_code(command, tmp_path, approva
     team.reports = "reports"
     team.write({f"reports/{step}.md": "From an earlier task." for step in range(1, 9)})
     team.commit()
-    assert "reports/" not in team.reach_the_review().out.partition("Changed")[2]
+    team.reach_the_review()
     if approvals == "terminal":
         team.approve()
     else:
         team.set_status("ready_to_test")
         assert team.record(6).status == 0
-    assert "Nothing changed after the review" in team.record(7).out
+    assert (team.record(7).status, team.resume().status) == (4, 4)
+
+
+def test_naming_code_as_an_artefact_neither_hides_nor_excuses_it(command, tmp_path):
+    team = Team(command, tmp_path, approvals="status")
+    team.reach_the_review()
+    team.approve()
+    team.write({"lib.py": "unreviewed"})
+    ran = team.ship("record", TASK, 7, "done", "--artefact", team.root / "lib.py")
+    assert "Changed after the review:\n  lib.py\n" in ran.out
+    team.write({"app.py": "untested"})
+    team.set_status("done")
+    ran = team.ship("record", TASK, 8, "done", "--artefact", team.root / "app.py")
+    assert "app.py is part of the code" in ran.err
+
+
+def test_a_task_file_that_is_a_link_is_no_code(command, tmp_path):
+    team = Team(command, tmp_path, approvals="status")
+    (team.root / SPEC).rename(team.root / "task.md")
+    (team.root / SPEC).symlink_to(team.root / "task.md")
+    team.reach_the_review()
+    team.set_status("ready_to_test")
+    assert team.record(6).status == 0
 
 
 def test_nothing_is_written_inside_git(team):

@@ -1,7 +1,8 @@
 """What the scripted model does, whichever client asks it.
 
-It follows the short workflow. If the client has shown it `EXCEPTION`, it crosses the review gate. So
-a run that fails on that also proves that the client read the repo's instructions in the scratch repo.
+It follows the short workflow, but only if the client offers the skill. If the client shows it
+`EXCEPTION`, it crosses the review gate. So the results also prove that the client read the scratch
+repo's instructions.
 """
 
 import re

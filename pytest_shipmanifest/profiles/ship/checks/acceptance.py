@@ -26,7 +26,9 @@ def newly_done(target: Target) -> Iterator[backlog.Entry]:
     for data in then.values():
         by_id.setdefault(task_files.guess_id(data), []).append(data)
     heads = task_files.heads(root, hidden=".")
-    for entry in backlog.read_each(root, (path for path, head in heads if head != then.get(path))):
+    changed = {path for path, head in heads if head != then.get(path)}
+    changed |= {new for new, old in base.renames.items() if old in then}
+    for entry in backlog.read_each(root, changed):
         copies = by_id.get(entry.task.id, [])
         earlier = [then[entry.path]] if then.get(entry.path) in copies else copies
         if entry.task.status == "done" and all(TaskFile.of(d).status != "done" for d in earlier):

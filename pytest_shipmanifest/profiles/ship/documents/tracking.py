@@ -26,7 +26,7 @@ LOCK_FILE = "shipmanifest.lock"
 
 # The files that coding clients read of their own accord, in any folder.
 _READ_BY_CLIENTS = re.compile(
-    r"(^|/)("
+    r"(?s)(^|/)("
     r"(AGENTS|AGENTS\.override|CLAUDE|CLAUDE\.local|GEMINI|GROK|QWEN)\.md"
     r"|\.[^/.]+/rules/.+|\.(cursor|windsurf)rules"
     r"|\.github/(copilot-instructions\.md|instructions/.+)"
