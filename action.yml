@@ -36,7 +36,8 @@ runs:
           exit 1
         fi
         "$PYTHON" -m venv "$RUNNER_TEMP/shipmanifest"
-        "$RUNNER_TEMP/shipmanifest/bin/python" -m pip install --quiet "${GITHUB_ACTION_PATH}[explore]"
+        "$RUNNER_TEMP/shipmanifest/bin/python" -m pip install --quiet \
+          "${GITHUB_ACTION_PATH}[explore]" pytest-xdist
     # Inputs arrive through the environment, so that the shell never reads them as code.
     - name: Judge the repo
       shell: bash

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+_MOST_CHOICES = 24
+
 
 class Refused(Exception):
     """A deliberate refusal. The message says why."""
@@ -46,16 +48,19 @@ def place(path: str, line: int | None) -> str:
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
-    """Say that `name` is no known `kind`, and name the nearest one that is."""
-    return f"unknown {kind} {name!r}{nearest(name, known)}"
+    """Say that `name` is no known `kind`, and name a near miss or else what is known."""
+    choices = list(dict.fromkeys(map(str, known)))
+    listed = f"; use one of {', '.join(choices)}" if 0 < len(choices) <= _MOST_CHOICES else ""
+    return f"unknown {kind} {name!r}{nearest(name, choices) or listed}"
 
 
-def nearest(name: object, known: Iterable[object]) -> str:
-    """The end of a message about an unknown name; empty if nothing is known."""
+def nearest(name: object, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name. It is empty unless one is spelt much the same."""
     from difflib import get_close_matches
 
-    choices = {str(choice).lower(): choice for choice in known}
-    found = get_close_matches(str(name).lower(), choices, n=1, cutoff=0)
+    choices = {choice.lower(): choice for choice in known}
+    # At 0.8, `undone` would be taken for `done`.
+    found = get_close_matches(str(name).lower(), choices, n=1, cutoff=0.81)
     return f"; the nearest is {choices[found[0]]!r}" if found else ""
 
 

@@ -1,6 +1,6 @@
 """What a repo check is: a function from the target to the things wrong with it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -22,6 +22,9 @@ class Target:
     settings: Settings
     base: Base | None = None
     baseline: Path | None = None  # the file of known failures that is in force, if any
+    # By label, the ops of the implementations that the run judges, and whether options chose them.
+    judged: Callable[[], Mapping[str, frozenset[str]]] = dict
+    is_judged_by_option: bool = True
 
     @property
     def required_base(self) -> Base:

@@ -5,8 +5,6 @@ PYTEST_DONT_REWRITE
 
 from __future__ import annotations
 
-import contextlib
-import os
 from collections.abc import Generator
 from importlib import import_module
 from pathlib import Path
@@ -71,23 +69,15 @@ def _count(text: str) -> int | str:
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> Generator[None]:
     options = early_config.known_args_namespace
-    if options.ship_report and not options.help:
-        _discard_old_report(os.path.expanduser(options.ship_report))
+    if options.ship_conformance:
+        from pytest_shipmanifest.suite import arguments, isolated_run
+
+        arguments.discard_old_report(options)
+        isolated_run.intercept(early_config, args)
     for name in ("explore", "trials"):
         if isinstance(text := getattr(options, f"ship_{name}"), str):
             raise pytest.UsageError(f"--ship-{name}: expected a whole number, not {text!r}")
-    if options.ship_conformance:
-        from pytest_shipmanifest.suite import isolated_run
-
-        isolated_run.intercept(early_config, args)
     return (yield)
-
-
-def _discard_old_report(path: str) -> None:
-    """A run that ends early must not leave an earlier run's verdict for its own."""
-    with contextlib.suppress(OSError):
-        if os.path.isfile(path) and b'"verdict"' in Path(path).read_bytes():
-            os.unlink(os.path.realpath(path))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -117,8 +107,9 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
     if type(obj).__module__ != "pytest_shipmanifest.conformance":
         return None
-    from pytest_shipmanifest.suite import items
+    from pytest_shipmanifest.suite import arguments, items
 
+    arguments.discard_old_report(collector.config.option)
     collector.config.stash[_MOUNTED] = True
     return items.collect(collector)
 
@@ -234,8 +225,16 @@ def devflow_project(_devflow_builders: None, request: pytest.FixtureRequest) -> 
 
 
 @pytest.fixture
-def ship_implementation(_ship_builders: None, request: pytest.FixtureRequest) -> Implementation:
+def _ship_subject() -> int:
+    """Which implementation a test gets. `once_per_subject` gives it one value for each."""
+    return 0
+
+
+@pytest.fixture
+def ship_implementation(
+    _ship_builders: None, _ship_subject: int, request: pytest.FixtureRequest
+) -> Implementation:
     """The repo's implementation. A test that uses it runs once for each."""
     from pytest_shipmanifest.suite import fixtures
 
-    return pytest_shipmanifest.Implementation(fixtures.subject(request))
+    return pytest_shipmanifest.Implementation(fixtures.subject(request, _ship_subject))

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ class Settings(NamedTuple):
     agent_files: Sequence[str] = ()
     track: Sequence[str] = ()
     untrack: Sequence[str] = ()
+    removed: Sequence[str] = ()
     step_commands: Mapping[str, str] = {}
     sentences: Mapping[str, str] = {}
     waivers: Mapping[str, str] = {}
@@ -43,16 +45,50 @@ def choose_root(named: str | None, folder: str) -> str:
 
 
 def find_root(start: str) -> str:
-    """The nearest folder, from `start` upward, that looks like a repo; else `start`."""
-    folder = start = os.path.abspath(start)
-    while True:
-        signs = (os.path.join(folder, sign) for sign in (SETTINGS_FILE, "docs/tasks", ".git"))
+    """The nearest project from `start` upward; else the nearest git repo; else `start`.
+
+    A project has settings or `docs/tasks`. The search leaves a submodule, but no other repo.
+    """
+    start, repo = os.path.abspath(start), None
+    for folder in _upward(start):
         read = partial(_read_from, folder)
-        if any(map(os.path.exists, signs)) or _pyproject_table(read) is not None:
+        if os.path.exists(f"{folder}/{SETTINGS_FILE}") or _pyproject_table(read) is not None:
             return folder
-        if folder == os.path.dirname(folder):
-            return start
-        folder = os.path.dirname(folder)
+        if os.path.exists(tasks := f"{folder}/docs/tasks"):
+            # If an outer folder links to these tasks, they are that project's.
+            outer = (
+                up
+                for up in _upward(folder)
+                if os.path.islink(f"{up}/docs") or os.path.islink(f"{up}/docs/tasks")
+            )
+            same = (
+                up
+                for up in outer
+                if os.path.realpath(f"{up}/docs/tasks") == os.path.realpath(tasks)
+            )
+            return next(same, folder)
+        if files.is_repo(folder):
+            repo = repo or folder
+            if not _is_a_submodule(folder):
+                break
+    return repo or start
+
+
+def _upward(folder: str) -> Iterator[str]:
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def _is_a_submodule(folder: str) -> bool:
+    for outer in _upward(os.path.dirname(folder)):
+        with suppress(Unreadable):
+            path = re.escape(files.from_root(outer, os.path.realpath(folder)))
+            if re.search(
+                rf'(?m)^\s*path\s*=\s*"?{path}"?\s*$', files.read_text(f"{outer}/.gitmodules")
+            ):
+                return True
+    return False
 
 
 def load(root: str) -> Settings:

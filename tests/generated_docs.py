@@ -51,8 +51,9 @@ admit several. What no ruling decides, such as a missing task file, is not judge
 
 A few corners of `must` rulings are only a `should`, because careful programs differ there: rare
 YAML such as aliases and quoted keys, ids beyond the Basic Multilingual Plane, a missing
-`docs/tasks`, very deep JSON, a JSON number of 64 digits, a workflow document with CRLF, and odd
-ignore files. No `must` case goes against R5 or R9.
+`docs/tasks`, very deep JSON, a JSON number of 64 digits, a workflow document with CRLF, odd
+ignore files, other spellings of one version such as `2.3` and `2.3.0`, and a gate's step that was
+skipped. No `must` case goes against R5 or R9.
 
 A task's manifest is the file `docs/tasks/.workflow/<task id>.ship.json`. Its fields are in the
 [contract](../fixtures/documents/SHIP-MANIFEST.md) and in its
@@ -115,7 +116,9 @@ def public_members(cls):
 
 def _row(rule, kind):
     source = ", ".join(filter(None, (rule.ruling, rule.clause)))
-    cells = (f"`{rule.id}`", kind.removesuffix(" x1"), rule.level, source, _prose(rule.says))
+    exceptions = ", ".join(f"`{label}`" for label in getattr(rule, "only_should", ()))
+    level = rule.level + f" (should: {exceptions})" * bool(exceptions)
+    cells = (f"`{rule.id}`", kind.removesuffix(" x1"), level, source, _prose(rule.says))
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pytest_shipmanifest.errors import NotRun, place
 from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Notice, Target
 from pytest_shipmanifest.git import listing
-from pytest_shipmanifest.profiles import change_gate
+from pytest_shipmanifest.profiles import change_gate, lost_implementations
 from pytest_shipmanifest.profiles.ship.checks import acceptance, on_disk
 from pytest_shipmanifest.profiles.ship.documents import (
     changes,
@@ -184,6 +184,12 @@ def done_was_accepted(target: Target) -> Findings:
             message + "; these files have changed since" * bool(changed),
             tuple(("file", path) for path in changed),
         )
+
+
+@GATE.check("implementations-are-kept", clause="1.3")
+def implementations_are_kept(target: Target) -> Findings:
+    """Each implementation and op of the base is still judged, unless `removed` lists it."""
+    return lost_implementations.findings(target, "ship")
 
 
 @GATE.check("baseline-excuses-nothing-new", clause="1.3")

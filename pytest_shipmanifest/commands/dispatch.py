@@ -17,6 +17,14 @@ class _Parser(argparse.ArgumentParser):
         raise Refused(f"{message} (see `{self.prog} --help`)")
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        output.answer(False, None, f"shipmanifest {version('pytest-shipmanifest')}")
+        parser.exit()
+
+
 def run(arguments: Sequence[str], commands: Mapping[str, str]) -> int:
     """`commands` gives the purpose of each."""
     try:
@@ -31,6 +39,7 @@ def run(arguments: Sequence[str], commands: Mapping[str, str]) -> int:
 def _run(arguments: Sequence[str], commands: Mapping[str, str]) -> int:
     listing = "\n".join(f"  {name:<12}{purpose}" for name, purpose in commands.items())
     top = _parser("shipmanifest", f"commands:\n{listing}")
+    top.add_argument("--version", action=_Version, nargs=0, help="show the release, and exit")
     top.add_argument("command", choices=commands, metavar="COMMAND", help="one of those above")
     top.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS).required = False
     options = top.parse_args(arguments)

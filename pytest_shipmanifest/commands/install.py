@@ -10,6 +10,7 @@ from pytest_shipmanifest.commands.repo import documents_of, root_of
 from pytest_shipmanifest.profiles.ship.documents import templates
 from pytest_shipmanifest.reference import scaffold
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
+from pytest_shipmanifest.runs import line_endings
 from pytest_shipmanifest.runs.gates import APPROVALS
 
 
@@ -23,6 +24,7 @@ def run(options: Namespace) -> int:
     root = root_of(options)
     documents = documents_of(root)
     written = [IGNORE_FILE] if scaffold.ignore_file(root) else []
+    written += [line_endings.ATTRIBUTES_FILE] * line_endings.protect(root)
     workflow = templates.workflow_text(
         short=options.short, approvals=options.approvals or "terminal"
     )
@@ -30,7 +32,7 @@ def run(options: Namespace) -> int:
     written += templates.write_pointer(root, documents.wrapper)
     if set(filter(None, documents)) <= set(written):
         written += _confirm(root)
-    elif set(written) - {IGNORE_FILE}:
+    elif set(written) - {IGNORE_FILE, line_endings.ATTRIBUTES_FILE}:
         output.note("run `shipmanifest confirm` once you have read the new files")
     if (options.short or options.approvals) and documents.workflow not in written:
         output.note(f"kept {documents.workflow}; delete it first to get another workflow")

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import check, output
-from pytest_shipmanifest.git import branches, checkout
+from pytest_shipmanifest.git import branches
+from pytest_shipmanifest.git.listing import is_kept_by_git
 from pytest_shipmanifest.git.process import git, names
 from pytest_shipmanifest.profiles.ship import layout
 from pytest_shipmanifest.readers import files
@@ -19,19 +20,24 @@ from pytest_shipmanifest.readers import files
 def run(options: Namespace) -> int:
     parser = ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--ship-base")
-    given, rest = parser.parse_known_args(options.rest)
+    given, options.rest = parser.parse_known_args(options.rest)
     top = Path(os.fsdecode(git(".", "rev-parse", "--show-toplevel")[:-1]))
     if branches.commit_of(top, "HEAD"):  # a first commit has nothing to be compared with
-        rest.append(f"--ship-base={given.ship_base or _base(top)}")
-    options.rest = rest
-    if not (untracked := _untracked(top)):
+        options.rest.append(f"--ship-base={given.ship_base or _base(top)}")
+    # What is pushed need not be what is checked out.
+    pushed = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+    untracked = _untracked(top)
+    if not (pushed or untracked):
         return check.run(options)
-    output.note(f"judging the commit without untracked files, such as {min(untracked)}")
     with tempfile.TemporaryDirectory(prefix="shipmanifest-commit-") as scratch:
-        _copy_tracked(top, Path(scratch), untracked)
+        if pushed:
+            _check_out(top, Path(scratch), branches.commit_of(top, pushed))
+        else:
+            output.note(f"judging the commit without untracked files, such as {min(untracked)}")
+            _copy_tracked(top, Path(scratch), untracked)
         # Documents that an installer provides may be git-ignored, and are judged all the same.
         for path in filter(None, layout.find(top, settings.load(str(top))).documents):
-            if (top / path).is_file() and path not in untracked:
+            if (top / path).is_file() and not is_kept_by_git(top, path):
                 _copy(top, Path(scratch), path)
         with contextlib.chdir(Path(scratch, os.path.relpath(".", top))):
             return check.run(options)
@@ -39,9 +45,33 @@ def run(options: Namespace) -> int:
 
 def _base(top: Path) -> str:
     """pre-commit names where a push or a `--from-ref` range starts."""
-    mains = branches.main_branches(top) if os.environ.get("PRE_COMMIT_REMOTE_BRANCH") else []
+    branch = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "").removeprefix("refs/heads/")
+    mains = branches.main_branches(top, branch) if branch else []
     # A pushed branch is compared as its pull request will be, so that one bump serves it whole.
     return mains[0] if mains else os.environ.get("PRE_COMMIT_FROM_REF") or "HEAD"
+
+
+def _check_out(repo: Path, copy: Path, commit: str) -> None:
+    """A worktree of `repo` at a commit. It has a HEAD and an index of its own, outside the repo."""
+    shared = os.fsdecode(git(repo, "rev-parse", "--git-common-dir")[:-1])
+    (copy / ".git").mkdir(parents=True)
+    (copy / ".git/commondir").write_bytes(os.fsencode(repo / shared) + b"\n")
+    (copy / ".git/HEAD").write_text(f"{commit}\n")
+    git(
+        copy,
+        "--work-tree=.",
+        "-c",
+        "core.sparseCheckout=false",
+        "read-tree",
+        "--reset",
+        "-u",
+        "--no-recurse-submodules",
+        commit,
+    )
+    for entry in names(git(copy, "ls-tree", "-r", "-z", commit)):
+        facts, _, path = entry.partition("\t")
+        if facts.split()[1] == "commit" and files.is_repo(repo / path):
+            _check_out(repo / path, copy / path, facts.split()[2])
 
 
 def _untracked(top: Path) -> set[str]:
@@ -56,7 +86,7 @@ def _copy_tracked(repo: Path, copy: Path, untracked: Container[str] = ()) -> Non
     copy.mkdir(parents=True, exist_ok=True)
     (copy / ".git").write_bytes(b"gitdir: " + git(repo, "rev-parse", "--absolute-git-dir"))
     for path in names(git(repo, "ls-files", "-z")):
-        if checkout.is_repo(repo / path) and not (repo / path).is_symlink():
+        if files.is_repo(repo / path) and not (repo / path).is_symlink():
             _copy_tracked(repo / path, copy / path)
         elif path not in untracked and os.path.lexists(repo / path):
             _copy(repo, copy, path)

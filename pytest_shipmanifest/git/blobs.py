@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pytest_shipmanifest.git.process import GitFailed, git, names
+from pytest_shipmanifest.readers.files import is_repo
 
 _SUBMODULE_MODE = "160000"
 
@@ -35,7 +36,7 @@ def in_work_tree(top: str, *pathspecs: str) -> WorkTree:
     for path in found.untracked | unsure.keys():
         full, facts = os.path.normpath(f"{top}/{path}"), unsure.get(path, "")
         is_folder = os.path.isdir(full) and not os.path.islink(full)
-        if is_folder and os.path.lexists(f"{full}/.git"):
+        if is_folder and is_repo(full):
             found.ids.pop(path, None)
             inner = WorkTree({}, set()) if _is_a_linked_worktree(full) else in_work_tree(full)
             found.ids.update((f"{path}/{name}", blob) for name, blob in inner.ids.items())
@@ -54,7 +55,7 @@ def at_commit(top: str, commit: str) -> dict[str, str]:
     for entry in names(git(top, "ls-tree", "-r", "-z", "--end-of-options", commit)):
         facts, _, path = entry.partition("\t")
         found[path] = blob = facts.rpartition(" ")[2]
-        if facts.startswith(_SUBMODULE_MODE) and os.path.lexists(f"{top}/{path}/.git"):
+        if facts.startswith(_SUBMODULE_MODE) and is_repo(f"{top}/{path}"):
             with suppress(GitFailed):
                 inner = at_commit(f"{top}/{path}", blob)
                 found |= {f"{path}/{name}": each for name, each in inner.items()}

@@ -15,12 +15,12 @@ def commit_of(root: Path, revision: str) -> str:
     return git(root, "rev-parse", *lookup, accept=(0, 1)).decode().strip()
 
 
-def main_branches(root: Path) -> list[str]:
-    """The default branch, origin's copy first. Empty if HEAD is on that branch."""
+def main_branches(root: Path, branch: str | None = None) -> list[str]:
+    """The default branch, origin's copy first. Empty if `branch`, or else HEAD's, is that one."""
     wanted = [f"refs/remotes/origin/{name}" for name in ("HEAD", *_MAIN_BRANCHES)]
     wanted += [f"refs/heads/{name}" for name in _MAIN_BRANCHES]
     with suppress(GitFailed, GitMissing):
-        current = os.fsdecode(git(root, "branch", "--show-current")).strip()
+        current = branch or os.fsdecode(git(root, "branch", "--show-current")).strip()
         listing = git(root, "for-each-ref", "--format=%(refname) %(symref)", *wanted)
         found = [line.split()[-1] for line in os.fsdecode(listing).splitlines()]
         if current not in (name.rpartition("/")[2] for name in found):

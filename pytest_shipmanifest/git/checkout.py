@@ -7,15 +7,10 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.git.process import GitFailed, GitMissing, git, names
-from pytest_shipmanifest.readers.files import StrPath
+from pytest_shipmanifest.readers.files import StrPath, is_repo
 
 _WILDCARD = re.compile(r"[*?[]")
 _SUBMODULE_MODE = "160000 "
-
-
-def is_repo(folder: Path) -> bool:
-    """Whether it is the top of a repo, a submodule or a linked work tree."""
-    return os.path.isfile(folder / ".git") or os.path.isfile(folder / ".git/HEAD")
 
 
 def repo_around(folder: StrPath) -> Path | None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.git.process import git, init_blank, names
+from pytest_shipmanifest.readers.files import is_repo
 
 _RULES = ".gitignore"
 
@@ -58,7 +59,7 @@ class _RuleCopies:
 
     def _is_top(self, real: Path) -> bool:
         """No rule from above reaches into a submodule, or along a link out of every repo."""
-        if real == self._folder or checkout.is_repo(real):
+        if real == self._folder or is_repo(real):
             return True
         return not (real.is_relative_to(self._folder) or checkout.repo_around(real))
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.git import checkout
 from pytest_shipmanifest.git.process import git, names
+from pytest_shipmanifest.readers.files import is_repo
 
 Enters = Callable[[str], bool]
 
@@ -76,7 +77,7 @@ def _entries(folder: Path) -> dict[str, bool]:
 
 def _walk(folder: Path) -> Iterator[tuple[str, bool]]:
     for parent, subfolders, file_names in os.walk(folder):
-        subfolders[:] = [name for name in subfolders if not checkout.is_repo(Path(parent, name))]
+        subfolders[:] = [name for name in subfolders if not is_repo(Path(parent, name))]
         links = [name for name in subfolders if os.path.islink(os.path.join(parent, name))]
         inside = Path(parent).relative_to(folder)
         yield from (((inside / name).as_posix(), name not in links) for name in file_names + links)

@@ -1,7 +1,7 @@
 """Cases: scenarios and their expected answers, as data."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,7 @@ class Case:
     clause: str = ""
     ruling: str = ""
     level: Level = "must"
+    only_should: Sequence[str] = ()  # `for_each` labels whose variants have that level
     given: dict[str, Any] = field(default_factory=dict)
     play: list[dict[str, Any]] = field(default_factory=list)
     for_each: dict[str, Any] = field(default_factory=dict)
@@ -47,6 +48,10 @@ class Case:
         """This case with `play_instead` as its play."""
         return replace(self, play=self.play_instead, play_instead=[]) if self.play_instead else None
 
+    def level_of(self, variant_id: str) -> Level:
+        labels = f"-{variant_id.removeprefix(f'{self.id}/')}-"
+        return "should" if any(f"-{label}-" in labels for label in self.only_should) else self.level
+
     def variants(self) -> Iterator["Case"]:
         """This case once for each combination of its `for_each` values, with no variable left."""
         strict = bool(self.for_each)  # elsewhere, `$word` may well be meant as text
@@ -63,6 +68,7 @@ class Case:
                 }
             except DoesNotApply as need:
                 parts = {"given": {}, "play": [], "play_instead": [], "lacks": str(need)}
+            parts["level"] = self.level_of(variant_id)
             yield replace(self, id=variant_id, for_each={}, when="", variables={}, **parts)
 
     def _bindings(self) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -10,12 +10,13 @@ MATCHERS = {"one_of": Sequence[Any], "mentions": str, "any_order": Sequence[Any]
 
 
 class Mismatch(Exception):
-    cause = advice = ""  # a subclass gives its own, where those of the case's ruling would mislead
+    """`cause` is a key of the profile's table of rulings, if the case's own would mislead."""
 
-    def __init__(self, expected: str, got: str) -> None:
+    def __init__(self, expected: str, got: str, cause: str = "") -> None:
         super().__init__(f"expected {expected}; got {got}")
         self.expected = expected
         self.got = got
+        self.cause = cause
 
 
 def alternatives(expect: Any) -> list[dict[str, Any]]:

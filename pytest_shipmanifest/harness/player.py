@@ -37,8 +37,8 @@ class Outcome(NamedTuple):
     moves_played: int = 0
     can_be_baselined: bool = True  # False where the fault is in the set-up, not in an answer
     required: bool = True  # False for a case that does not apply
-    advice: str = ""  # how to fix it, where the ruling's advice would mislead
-    cause: str = ""  # what went wrong, likewise
+    advice: str = ""  # how to fix a crash
+    cause: str = ""  # as in `Mismatch`
 
 
 class CaseRunner:
@@ -52,8 +52,9 @@ class CaseRunner:
     OPS: ClassVar[frozenset[str]] = frozenset()  # ops that have a method too
     variables: ClassVar[Variables] = {}  # that any case may use
 
-    def __init__(self, subject: Responder, root: str) -> None:
+    def __init__(self, subject: Responder, root: str, ruling: str = "") -> None:
         self.subject = subject
+        self.ruling = ruling  # of the case that is played
         self.root = root
         self.has_asked = False
         self.unjudged: set[str] = set()  # expected fields that a reply left to its caller
@@ -149,7 +150,7 @@ def _play_moves(
     case: Case, subject: Responder, runner_type: type[CaseRunner], root: str
 ) -> Outcome:
     subject.take_stderr()
-    runner = runner_type(subject, root)
+    runner = runner_type(subject, root, case.ruling)
     played = 0
     evidence: list[tuple[str, str]] = []
     try:
@@ -164,7 +165,9 @@ def _play_moves(
     except NotRun as reason:
         outcome = Outcome("not-run", str(reason))
     except Mismatch as mismatch:
-        outcome = Outcome("failed", f"`{case.moves[played - 1][0]}`: {mismatch}")
+        outcome = Outcome(
+            "failed", f"`{case.moves[played - 1][0]}`: {mismatch}", cause=mismatch.cause
+        )
         evidence = [("expected", mismatch.expected), ("got", mismatch.got)]
     except (GivenUp, NotStarted) as error:
         outcome = Outcome("crashed", str(error), can_be_baselined=False)

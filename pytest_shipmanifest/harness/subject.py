@@ -22,6 +22,11 @@ from pytest_shipmanifest.settings import Settings
 _HANGS_BEFORE_AN_ANSWER = 3
 _HANGS_IN_A_ROW = 30
 _SHORTEST_TIMEOUT_SECONDS = 0.5
+_NO_PROTOCOL = (
+    ". A `command:` must speak the JSON-lines protocol on its standard input and output. An "
+    "ordinary command-line tool needs a small wrapper, such as examples/wrapper in the repo of "
+    "pytest-shipmanifest"
+)
 
 
 class Launch(NamedTuple):
@@ -30,6 +35,8 @@ class Launch(NamedTuple):
     label: str
     command: tuple[str, ...]
     parallel_safe: bool = False  # whether two copies are known not to disturb each other
+    hint: str = ""  # added to the advice for the rulings in `hinted`
+    hinted: tuple[str, ...] = ()
 
 
 class NotStarted(SetupError):
@@ -57,11 +64,22 @@ class Subject:
         self._answered: set[str] = set()
         self._hangs: Counter[str] = Counter()  # in a row, for each op that has ever hung
         self._slowest = 0.0
-        self._restart_failure: NotStarted | None = None
+        self._start_failure: NotStarted | None = None
+        self._is_greeted = False
         self._spawn(None)
 
     def greet(self) -> None:
-        """The one smoke check. Raises `NotStarted`."""
+        """The one smoke check, however often this is called. Raises `NotStarted`."""
+        if not self._is_greeted:
+            self._is_greeted = True
+            try:
+                self._read_greeting()
+            except NotStarted as error:
+                self._start_failure = error
+        if self._start_failure and not self._answered:
+            raise self._start_failure
+
+    def _read_greeting(self) -> None:
         hello = self._hello(self._children[None])
         self.name = " ".join(hello["name"].split()) or self.name
         self.ops = frozenset(hello["ops"]) - {"hello"}
@@ -102,8 +120,8 @@ class Subject:
         return min(timeout, max(timeout / 3**stuck, 2 * ample))
 
     def _ready_child(self, file_size_limit: int | None) -> Child:
-        if self._restart_failure:
-            raise self._restart_failure
+        if self._start_failure:
+            raise self._start_failure
         child = self._children.get(file_size_limit)
         if child and child.is_ready:
             return child
@@ -113,7 +131,7 @@ class Subject:
             self._hello(child := self._spawn(file_size_limit))
         except NotStarted as error:
             if file_size_limit is None:
-                self._restart_failure = error
+                self._start_failure = error
             raise
         return child
 
@@ -135,7 +153,10 @@ class Subject:
             child.stop()
             lines = [line.strip() for line in child.take_stderr().splitlines() if line.strip()]
             stderr_tail = " | ".join(([line for line in lines if "Error:" in line] or lines)[-3:])
-            raise self._not_started(f"{error}{stderr_tail and ': '}{stderr_tail}") from None
+            why = f"{error}{stderr_tail and ': '}{stderr_tail}"
+            raise self._not_started(
+                why + _NO_PROTOCOL * self.launch.label.startswith("command:")
+            ) from None
         return hello
 
     def _receive(self, child: Child, op: str, timeout: float) -> Message:

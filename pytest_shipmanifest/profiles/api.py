@@ -39,7 +39,7 @@ class Agent(ABC):
     cases: Sequence[Case]
 
     @abstractmethod
-    def outcome(self, case: Case, selected: Collection[str]) -> Outcome:
+    def outcome(self, case: Case) -> Outcome:
         """Raises `SetupError`."""
 
     @abstractmethod
@@ -63,6 +63,7 @@ class Profile:
     is_detected: Callable[[Target], bool]
     runner: Callable[[], type[CaseRunner]] = lambda: CaseRunner
     detect: Callable[[Target], Sequence[Launch]] = lambda target: ()
+    helper_files: Collection[str] = ()  # those that `detect` looks for
     header: Callable[[Target], Sequence[str]] = lambda target: ()
     exploration: Callable[[], Exploration] | None = None
     # By id, the most harmful first. Each has the keys `harm` and `advice`.

@@ -90,6 +90,11 @@ def describe(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
+def is_repo(folder: StrPath) -> bool:
+    """Whether it is the top of a git repo, a submodule or a worktree. An empty `.git` is not."""
+    return os.path.isfile(f"{folder}/.git") or os.path.isfile(f"{folder}/.git/HEAD")
+
+
 def from_root(root: StrPath, path: str) -> str:
     """An absolute path, from `root` and with `/`. One on another drive stays absolute."""
     with contextlib.suppress(ValueError):

@@ -17,11 +17,24 @@ _LOOKALIKES = {
 
 def misspellings(keys: Iterable[str], meant: str, *, loosely: bool = True) -> list[str]:
     """The keys that differ from `meant` in case or separators or, `loosely`, look like it."""
-    pattern = meant.replace("_", "")
-    if loosely and meant in _LOOKALIKES:
-        pattern += f"|{_LOOKALIKES[meant]}"
-    others = (key for key in keys if key != meant)
-    return [key for key in others if re.fullmatch(pattern, re.sub("[-_ ]", "", key.lower()))]
+    wanted, lookalike = meant.replace("_", ""), _LOOKALIKES.get(meant, "(?!)")
+    plain = {key: re.sub("[-_ ]", "", key.lower()) for key in keys if key != meant}
+    return [
+        key
+        for key, word in plain.items()
+        if word == wanted
+        or (loosely and (_is_a_slip(word, wanted) or re.fullmatch(lookalike, word)))
+    ]
+
+
+def _is_a_slip(word: str, wanted: str) -> bool:
+    """Whether two letters changed places, or one was added, dropped or (if long) mistyped."""
+    if abs(len(word) - len(wanted)) > 1:
+        return False
+    shorter = [{each[:n] + each[n + 1 :] for n in range(len(each))} for each in (word, wanted)]
+    if len(word) != len(wanted):
+        return wanted in shorter[0] or word in shorter[1]
+    return bool(shorter[0] & shorter[1]) and (len(word) > 7 or sorted(word) == sorted(wanted))
 
 
 def refuse(

@@ -69,6 +69,8 @@ def _task(fields: yamltext.Mapping) -> Task:
     if status == READY:
         others = (key for key in fields if fields[key] and fields[key] != fields.get("depends_on"))
         spelling.refuse(fields, spelling.misspellings(others, "depends_on"), "depends_on")
+        for name, value in (("priority", priority), ("created", created or created_at)):
+            spelling.refuse(fields, spelling.misspellings(() if value else fields, name), name)
     if not task_id or not status:
         name = "status" if task_id else "id"
         raise Unreadable(f"the frontmatter has no `{name}`", fields.lines.get(name, 1))

@@ -9,6 +9,7 @@ from pytest_shipmanifest.reference.contract import PROVEN_BY
 from pytest_shipmanifest.reference.shape import BadChain, ChainStep, Shape
 
 _KEYS = ("step", "skill", "gate")
+_SAYS_NOTHING = ("true", "false", "yes", "no", "on", "off", "0", "1", "none", "always", "never")
 
 
 class Workflow:
@@ -61,6 +62,8 @@ def _step(entry: object, line: int) -> ChainStep:
                 entry, spelling.misspellings(entry, "gate") + name_one, "gate", BadChain
             )
         if skill and number and number.isdecimal() and len(number) < 9:
-            condition = entry.get("condition")
+            if str(condition := entry.get("condition")).lower() in _SAYS_NOTHING and condition:
+                cause = f"`condition: {condition}` is unclear; say when the step runs, or remove it"
+                raise BadChain(cause, line)
             return ChainStep(int(number), skill, str(condition) if condition else None, gate, line)
     raise BadChain("each `skill_chain` entry needs a `step` number and a `skill`", line)

@@ -11,6 +11,7 @@ OutcomeName = Literal["passed", "failed", "crashed", "not-run", "known-failure"]
 REPO = "repo"  # the subject of every repo check
 REFERENCE = "reference"
 NOBODY = "none"  # the subject of a case when there is no implementation
+AGENT_ERROR = "agent-error"  # the cause of a case that an error or a time-out cut short
 
 REPORT_VERSION = 1
 _REPORTED = (
@@ -36,7 +37,7 @@ class Result:
     fix: str = ""
     details: Sequence[Sequence[str]] = ()
     rerun: str = ""
-    cause: str = ""  # its title in a report, where the ruling's would mislead
+    cause: str = ""  # the key of what went wrong in `Report.harms`, if that is not its ruling
     family: str = ""  # the id of the case that it is a variant of
     finding: str = ""  # what tells it from its check's other findings, in a baseline
     can_be_baselined: bool = True  # whether a baseline may hold it
@@ -44,6 +45,10 @@ class Result:
     unexpected: bool = False  # it passed, though the baseline says that it fails
     setup_error: bool = False  # it was not run because of a fault in the set-up
     trials: int = 0  # how many times an agent played it
+
+    @property
+    def blamed(self) -> str:
+        return self.cause or self.ruling
 
     @property
     def faulty(self) -> bool:

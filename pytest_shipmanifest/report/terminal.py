@@ -58,7 +58,7 @@ def _extent(cause: Cause) -> str:
     first = cause.example
     if first.subject == REPO or first.unexpected:
         return f"{first.id}, {phrases.count(len(cause.results), 'finding')}"
-    ruling = "" if first.cause else first.ruling
+    ruling = first.ruling if first.blamed == first.ruling else ""
     return ", ".join(filter(None, (ruling, phrases.count(len(cause.results), "case"))))
 
 

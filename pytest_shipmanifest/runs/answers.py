@@ -52,6 +52,7 @@ def approve(
             store.set_aside(runs.root, task_id)
         elif gate.name == FINAL_GATE:
             store.delete(runs.root, task_id)
+            run.remove_leftovers()
         else:
             runs.of(task_id).record_approval(gate, path, f"approved by {approval.approved_by}")
     return approval, path
@@ -103,7 +104,9 @@ def _status_edits(runs: Runs, run: GuardedRun, status: str) -> dict[str, bytes]:
         raise Refused(f"{run.task_file}: write the status as plain text, so that it can be changed")
     try:
         index = files.read_bytes(os.path.join(run.root, BACKLOG_INDEX))
-        edited = backlog_rows.with_status(index, run.task_id, run.task_file, status, runs.index.ids)
+        edited = backlog_rows.with_status(
+            index, run.task_id, run.task_file, (run.task.status, status), runs.index.ids
+        )
     except files.Missing:
         return edits
     except Unreadable as error:

@@ -9,7 +9,8 @@ from pytest_shipmanifest.reference.contract import TASK_STATUSES
 
 _ROW = re.compile(r"[*_`]*\[([\w -]{2,})\][*_`]*\s+[*_`\[]*([\w.-]{1,255})")
 _NAME = re.compile(r"[*_`\[]*([\w.-]{1,255})")
-_STATUS_CELL = re.compile(rf"((?:^|\|)[ *`]*)(?:{'|'.join(TASK_STATUSES)})(?=[ *`]*(?:\||\s*$))")
+_STATUS_CELL = re.compile(rf"(?:^|\|)[ *`]*({'|'.join(TASK_STATUSES)})(?=[ *`]*(?:\||\s*$))")
+_OF_OTHER_TASKS = re.compile(r"(?i)dep|need|block|requir|parent|after|relat|note")
 
 
 class Row(NamedTuple):
@@ -29,39 +30,37 @@ def read(text: str, task_ids: Container[str]) -> list[Row]:
 
 
 def with_status(
-    data: bytes, task_id: str, task_file: str, status: str, task_ids: Container[str]
+    data: bytes, task_id: str, task_file: str, change: tuple[str | None, str], ids: Container[str]
 ) -> bytes:
-    """The same bytes, but for the status in the task's row of a list or of a table."""
-    names = {
-        line: name for line, name in _names(files.decode(data)) if _id_in(name, task_ids) == task_id
-    }
-    # `T-1-b` may be T-1 with a slug, or a task that has no file yet.
-    exact = [line for line in names if names[line] in (task_id, *task_file.split("/"))]
-    lines = data.splitlines(keepends=True)
-    for number in exact or (names if len(names) == 1 else ()):
+    """The same bytes, but for the status in the task's rows, in a list or in a table."""
+    (old, new), lines = change, data.splitlines(keepends=True)
+    for number, name in _names(files.decode(data), ids):
         line = lines[number - 1].decode()
-        edited, count = _STATUS_CELL.subn(rf"\g<1>{status}", line, count=1)
-        if not count and (row := _ROW.search(line)) and row[2] == names[number]:
-            edited = line[: row.start(1)] + status + line[row.end(1) :]
-        lines[number - 1] = edited.encode()
+        found = _STATUS_CELL.search(line) or _ROW.search(line)
+        # `T-1-b` may be T-1 with a slug, or another task that has no file yet.
+        is_own = name in (task_id, *task_file.split("/")) or (found and found[1] == old)
+        if found and is_own and _id_in(name, ids) == task_id:
+            lines[number - 1] = (line[: found.start(1)] + new + line[found.end(1) :]).encode()
     return b"".join(lines)
 
 
-def _names(text: str) -> Iterator[tuple[int, str]]:
-    """Each row's line, and the name that should be a task's. A table has it under Id or Task."""
-    column, last_row = 0, -1
+def _names(text: str, ids: Container[str]) -> Iterator[tuple[int, str]]:
+    """Each row's line, and the name of its task. In a table, that is the first cell with one."""
+    headings, last_row = [""], -1
     for block in markdown.blocks(text):
-        cells = block.text.split(" | ")
         if block.kind == "item" and (row := _ROW.match(block.text)):
             yield block.line, row[2]
         elif block.kind == "row" and block.line > last_row + 1:  # a header, above a line of dashes
-            headings = [re.sub(r"\W", "", cell).lower() for cell in cells]
-            column = next((headings.index(h) for h in ("id", "taskid", "task") if h in headings), 0)
-            last_row = block.line + 1
+            headings, last_row = block.text.split(" | "), block.line + 1
         elif block.kind == "row":
             last_row = block.line
-            if name := _NAME.match("".join(cells[column : column + 1])):
-                yield block.line, name[1]
+            cells = zip(headings, block.text.split(" | "), strict=False)
+            names = (
+                _NAME.match(cell) for heading, cell in cells if not _OF_OTHER_TASKS.search(heading)
+            )
+            yield from [(block.line, name[1]) for name in names if name and _id_in(name[1], ids)][
+                :1
+            ]
 
 
 def _id_in(name: str, task_ids: Container[str]) -> str:

@@ -24,10 +24,12 @@ from pytest_shipmanifest.reference.workflow import Workflow
 from pytest_shipmanifest.runs.messages import command_line
 
 APPROVALS = ("terminal", "status")
+WAS_EDITED = "task_was_edited"  # an extra field of a manifest
 
 _FAILING = (
-    r"(?i)\W*(fail(?!\w*\W+0\b)|reject|blocked|changes.requested|request.changes|not.(ok|pass))"
-    r"|\W*((tests?|checks?|build).fail|(error|red|no)\W*\Z)|.*\b[1-9]\d* (\w+ )?fail"
+    r"(?i)\W*((tests? |checks? |build )?fail(ed|s|ing|ures?)?(?![a-z])(?!\W+0\W*\Z)|reject|blocked"
+    r"|changes.requested|request.changes|not.(ok|pass)|(error|red|no)\W*\Z)"
+    r"|.*\b[1-9]\d* (tests? |checks? )?fail(ed|ures?(?! \w))\b"
 )
 _WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 _BODY_PIN = "task_body_sha256"

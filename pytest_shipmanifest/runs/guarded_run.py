@@ -15,7 +15,7 @@ from pytest_shipmanifest.reference.resume import Plan, TaskFile
 from pytest_shipmanifest.reference.run import Run, now
 from pytest_shipmanifest.reference.shape import Gate
 from pytest_shipmanifest.reference.workflow import Workflow
-from pytest_shipmanifest.runs import attempts, gates, guards, withdrawal
+from pytest_shipmanifest.runs import attempts, gates, guards, line_endings, withdrawal
 from pytest_shipmanifest.runs.code_checks import BASE_COMMIT, COMMAND, CodeChecks
 from pytest_shipmanifest.runs.hashing import Digests
 from pytest_shipmanifest.runs.messages import afresh_hint, command_line
@@ -104,6 +104,8 @@ class GuardedRun(Run):
             return ruled._replace(line=f"{ruled.line}. {afresh_hint(self.task_id)}")
         if why := guards.why_a_human_is_needed(manifest, shape, self.task):
             return resume.needs_human(self.task_id, why)
+        if ruled.stale_from and self._only_line_endings_differ(manifest, ruled):
+            ruled = ruled._replace(line=ruled.line + line_endings.NOTE)
         if ruled.task_changed:
             early = self.is_being_accepted or self.by_terminal
             if not gates.allows_the_edit(manifest, shape, self.task, early=early):
@@ -145,7 +147,7 @@ class GuardedRun(Run):
             manifest = manifests.pending_from(manifest, index)
         if plan.stale_from and not self.task.matches(manifest["task_sha256"]):
             # An edit that the final gate allowed stays allowed while steps are redone.
-            manifest = manifest | {"task_sha256": self.task.sha256}
+            manifest = manifest | {"task_sha256": self.task.sha256, gates.WAS_EDITED: True}
         return self._with_steps(manifest, [step | ({COMMAND: command} if command else {})])
 
     def record_approval(self, gate: Gate, report: str, verdict: str) -> None:
@@ -161,12 +163,20 @@ class GuardedRun(Run):
         return plan._replace(gate=None) if approved and not self.by_terminal else plan
 
     def finish(self) -> None:
-        if self.task.status == "done":
-            stored = self.existing()
-            restored = withdrawal.undo(stored)
-            is_back = restored != stored and self.plan(restored).action == "complete"
-            guards.require_finished(restored if is_back else stored, self.workflow.shape)
+        """A second call succeeds too, so that a caller may retry."""
+        if self.task.status == "done" and self.has_manifest():
+            guards.require_finished(self.task_id, self.standing(self.existing())[1])
         super().finish()
+        self.remove_leftovers()
+
+    def remove_leftovers(self) -> None:
+        """The temporary files of writes that were killed. The caller holds the write lock."""
+        folder, name = os.path.split(os.path.join(self.root, store.manifest_path(self.task_id)))
+        with suppress(OSError):
+            for leftover in (
+                each for each in os.listdir(folder) if each.startswith(f"{name}.tmp.")
+            ):
+                os.unlink(os.path.join(folder, leftover))
 
     def route_back(self, reason: str | None = None) -> ManifestData:
         gates.require_rejectable(self.workflow.shape, self.task.status)
@@ -185,6 +195,14 @@ class GuardedRun(Run):
             manifest = withdrawal.make_final(stored)
             plan = self.plan(manifest)
         return manifest, plan
+
+    def _only_line_endings_differ(self, manifest: ManifestData, plan: Plan) -> bool:
+        if plan.task_changed:
+            others = line_endings.with_other_endings(self.root, self.task_file)
+            return any(other.matches(manifest["task_sha256"]) for other in others)
+        step = manifests.resolved(manifest)[plan.stale_from or 0]
+        others = line_endings.with_other_endings(self.root, step["artefact_path"])
+        return any(other.sha256 == step["artefact_sha256"] for other in others)
 
     def _with_steps(self, manifest: ManifestData, steps: list[Step]) -> ManifestData:
         shape, status = self.workflow.shape, self.task.status

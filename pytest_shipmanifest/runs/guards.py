@@ -14,7 +14,7 @@ from pytest_shipmanifest.reference.contract import (
 from pytest_shipmanifest.reference.manifest import ManifestData, Step
 from pytest_shipmanifest.reference.resume import Plan, TaskFile
 from pytest_shipmanifest.reference.shape import Gate, Shape
-from pytest_shipmanifest.runs import attempts
+from pytest_shipmanifest.runs import attempts, line_endings
 from pytest_shipmanifest.runs.messages import afresh_hint, command_line
 
 
@@ -51,6 +51,8 @@ def require_running(task_id: str, plan: Plan) -> None:
         raise Refused(
             "the task file has changed in more than its status; undo that edit to keep the steps "
             f"so far, or keep it and run {command_line('resume', task_id)} to start again at step 1"
+            + line_endings.NOTE
+            * plan.line.endswith(line_endings.NOTE)
         )
 
 
@@ -88,23 +90,21 @@ def require_own_artefact(manifest: ManifestData, step: Step) -> None:
             )
 
 
-def require_finished(manifest: ManifestData, shape: Shape) -> None:
-    resolved = manifests.resolved(manifest)
-    for index in shape.steps:
-        if index not in resolved:
-            task_id = manifest["task_id"]
-            raise Refused(
-                f"{shape.describe(index)} is not recorded as done or skipped; go on with "
-                f"{command_line('resume', task_id)}, or drop the run with "
-                f"{command_line('finish', task_id, 'abandon')}"
-            )
+def require_finished(task_id: str, plan: Plan) -> None:
+    require_running(task_id, plan)
+    if plan.action != "complete":
+        raise Refused(
+            f"{task_id} is not finished ({_standing(task_id, plan)}); go on with "
+            f"{command_line('resume', task_id)}, or drop the run with "
+            f"{command_line('finish', task_id, 'abandon')}"
+        )
 
 
 def require_at_a_gate(task_id: str, plan: Plan, shape: Shape) -> Gate:
     require_running(task_id, plan)
     if gate := shape.gate_at(plan.step or 0):
         return gate
-    raise Refused(f"{task_id} is not at a gate; {plan.line.removeprefix(f'resume {task_id}: ')}")
+    raise Refused(f"{task_id} is not at a gate; {_standing(task_id, plan)}")
 
 
 def is_repeated_rejection(manifest: ManifestData, reason: str | None) -> bool:
@@ -119,6 +119,10 @@ def require_new_rejection(manifest: ManifestData, status: str | None, reason: st
             f"{manifest['task_id']} is already routed back, and no step was recorded since; "
             f"change its status from {status} to {READY}"
         )
+
+
+def _standing(task_id: str, plan: Plan) -> str:
+    return plan.line.removeprefix(f"resume {task_id}: ")
 
 
 def why_shelved(status: str | None) -> str | None:

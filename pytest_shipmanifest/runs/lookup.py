@@ -91,6 +91,8 @@ class Runs:
                 if not force and (other := worktrees.working_on(task_id)):
                     raise Taken(f"{task_id} is in progress in another worktree, {other}")
             plan = run.restart() if afresh else run.resume()
+            if not dry_run:
+                run.remove_leftovers()
         if manifest is None:
             return Resumed(run, plan, is_new, 0, None)
         ended = manifest["routed_back_count"]
@@ -125,6 +127,7 @@ class Runs:
             manifest = run.record(
                 index, status, artefact_path=artefact, verdict=verdict, command=command
             )
+            run.remove_leftovers()
         step = next(entry for entry in manifest["steps"] if entry["index"] == index)
         return Recorded(run, step, run.what_is_next(manifest))
 

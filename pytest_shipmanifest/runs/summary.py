@@ -25,7 +25,8 @@ class Summary:
         self.changed: dict[str, str | None] = {}
         self.lines = [f"Gate {gate.name} of {run.task_id} ({run.task_file})"]
         self.lines += self._step_lines()
-        if not run.task.matches(manifest.get("task_sha256", run.task.sha256)):
+        pin = manifest.get("task_sha256", run.task.sha256)
+        if manifest.get(gates.WAS_EDITED) or not run.task.matches(pin):
             self.lines += ["Warning: the task file was edited during the run."]
         self.lines += self._code_lines(manifest.get(BASE_COMMIT))
         code = self._code and self._code.digest(self._not_code)

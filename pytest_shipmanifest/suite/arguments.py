@@ -1,14 +1,19 @@
 """The few options that must be read before, or apart from, pytest's own parsing."""
 
 import argparse
+import json
 import os
 import shlex
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 import pytest
 
 AGENT_PREFIXES = ("agent:", "staged:", "agent staged:")
+
+_REPORT_FIELDS = {"report_version", "verdict", "results"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -46,6 +51,15 @@ def spelt_out(options: argparse.Namespace) -> list[str]:
             values = value if isinstance(value, list) else [value]
             words += [flag] if value is True else [f"{flag}={each}" for each in values]
     return words
+
+
+def discard_old_report(options: argparse.Namespace) -> None:
+    """A run that ends early must not leave an earlier run's verdict for its own."""
+    if options.ship_report and not (options.help or options.collectonly or options.markers):
+        path = Path(options.ship_report).expanduser().resolve()
+        with suppress(OSError, ValueError, TypeError, RecursionError):
+            if path.is_file() and dict(json.loads(path.read_bytes())).keys() >= _REPORT_FIELDS:
+                path.unlink()
 
 
 def require_agents_typed(specs: Iterable[str], typed: Iterable[object]) -> None:

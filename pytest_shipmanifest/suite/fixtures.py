@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pytest_shipmanifest.harness.subject import Launch, Subject
 
 _FAKE_FILE_SYSTEMS = ("fs", "fs_class", "fs_module", "fs_session")
+_CHOICE = "_ship_subject"
 _IN_MEMORY = pytest.StashKey[Sequence["InProcessSubject | SetupError"]]()
 
 
@@ -30,6 +31,8 @@ def scratch_folder(request: pytest.FixtureRequest) -> Path:
 def once_per_subject(metafunc: pytest.Metafunc) -> None:
     from pytest_shipmanifest.suite.setup import Setup
 
+    if not _uses_our_fixture(metafunc):
+        return
     stash = metafunc.config.stash
     try:
         setup = Setup.of(metafunc.config)
@@ -42,10 +45,12 @@ def once_per_subject(metafunc: pytest.Metafunc) -> None:
         stash[_IN_MEMORY] = [_load_here(launch, setup.target.root) for launch in launches]
     if launches:
         labels = [launch.label for launch in launches]
-        metafunc.parametrize("ship_implementation", range(len(labels)), indirect=True, ids=labels)
+        if _CHOICE not in metafunc.fixturenames:  # pytest 8 overlooks an overridden fixture's needs
+            metafunc.fixturenames.append(_CHOICE)
+        metafunc.parametrize(_CHOICE, range(len(labels)), ids=labels)
 
 
-def subject(request: pytest.FixtureRequest) -> "Subject | InProcessSubject":
+def subject(request: pytest.FixtureRequest, number: int) -> "Subject | InProcessSubject":
     from pytest_shipmanifest.suite.setup import Setup
 
     subjects: Sequence[Subject | InProcessSubject | SetupError]
@@ -54,19 +59,27 @@ def subject(request: pytest.FixtureRequest) -> "Subject | InProcessSubject":
             unnamed = SetupError("beside `fs`, it must be named among the test's arguments")
             subjects = request.config.stash.get(_IN_MEMORY, [unnamed])
         else:
-            subjects = Setup.of(request.config).subjects
+            subjects = Setup.of(request.config).starting
         if not subjects:
             raise SetupError(
                 "no implementation is configured. Pass --ship-impl=SPEC, or put "
                 'implementations = ["SPEC"] in shipmanifest.toml; SPEC is shipmanifest, '
                 "reference, python:FILE_OR_MODULE:NAME or command:COMMAND LINE"
             )
-        chosen = subjects[getattr(request, "param", 0)]
+        chosen = subjects[number]
         if isinstance(chosen, SetupError):
             raise chosen
+        if hasattr(chosen, "greet"):
+            chosen.greet()  # only this one, so that it does not answer for another's fault
     except SetupError as error:
         raise pytest.fail.Exception(f"ship_implementation: {error}", pytrace=False) from None
     return chosen
+
+
+def _uses_our_fixture(metafunc: pytest.Metafunc) -> bool:
+    """False if `ship_implementation` is overridden by something that does not ask for ours."""
+    _, *overrides = metafunc._arg2fixturedefs["ship_implementation"]  # pytest has no public way
+    return all("ship_implementation" in override.argnames for override in overrides)
 
 
 def _load_here(launch: "Launch", root: Path) -> "InProcessSubject | SetupError":

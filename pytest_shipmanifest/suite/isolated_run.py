@@ -1,5 +1,6 @@
 """Runs the suite in a pytest of its own, which the target's settings and conftest cannot reach."""
 
+import atexit
 import contextlib
 import gc
 import os
@@ -47,10 +48,12 @@ def intercept(config: pytest.Config, words: list[str]) -> None:
 def take_over(config: pytest.Config) -> int:
     """Run the suite in the place of a run that was intercepted."""
     asked = config.stash.get(_ASKED, None) or list(config.invocation_params.args)
-    return run(asked, config.getini("pythonpath"))
+    return run(asked, config.getini("pythonpath"), config.invocation_params.plugins or ())
 
 
-def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
+def run(
+    typed: Sequence[str], shadowing: Sequence[Path] = (), plugins: Sequence[object] = ()
+) -> int:
     """pytest's exit status. `shadowing` are folders of the target that are on `sys.path`."""
     typed = [str(word) for word in typed if word != "--"]
     notes = cache.folder_for(arguments.parse(typed).ship_target)
@@ -63,7 +66,7 @@ def run(typed: Sequence[str], shadowing: Sequence[Path] = ()) -> int:
         ours += ["-p", "shipmanifest"]  # only then: it costs another search of every package
     inherited = arguments.tightening(arguments.from_environment())
     with _isolated(shadowing):
-        status = pytest.main([*inherited, *typed, *ours])
+        status = pytest.main([*inherited, *typed, *ours], plugins)
     cache.prune(notes)
     return int(status)
 
@@ -81,11 +84,14 @@ def _isolated(shadowing: Sequence[Path]) -> Iterator[None]:
     sys.meta_path.sort(key=lambda finder: finder not in _PYTHONS_FINDERS)
     _hide_from_imports(shadowing)
     os.environ.pop("PYTEST_ADDOPTS", None)
-    gc.freeze()  # spares each collection the objects of the first pytest
+    if may_freeze := not gc.get_freeze_count():  # the caller's own freeze could not be put back
+        gc.freeze()  # spares each collection the objects of the first pytest
     try:
         yield
     finally:
         sys.path[:], sys.meta_path[:] = path, finders
-        gc.freeze()
+        if may_freeze:
+            gc.unfreeze()
+        atexit.register(gc.freeze)  # spares Python's last collection
         os.environ.clear()
         os.environ.update(environment)

@@ -18,6 +18,7 @@ from pytest_shipmanifest.suite.schedule import Schedule
 
 _TEXT_WIDTH = 100
 _RESULTS_IN_A_FAILURE = 20
+_JUNIT_PROPERTIES = ("profile", "criterion", "clause", "ruling", "level", "subject")
 
 
 def collect(parent: pytest.Collector) -> list[pytest.Item]:
@@ -71,7 +72,7 @@ class ShipItem(pytest.Item):
         }
         # As ASCII, because xdist carries it to the controller, and not every path is Unicode.
         self.ship_payload = json.dumps(payload)
-        for name in ("profile", "criterion", "clause", "ruling", "level", "subject"):
+        for name in _JUNIT_PROPERTIES if _junit_allows_properties(self.config) else ():
             values = dict.fromkeys(getattr(result, name) for result in results)
             self.user_properties.append((name, ", ".join(filter(None, values))))
         if error := next((result.message for result in results if result.setup_error), None):
@@ -106,6 +107,13 @@ class ShipItem(pytest.Item):
             return list(map(baseline.as_known_failure, results))
         known = self.schedule.setup.baseline
         return known.applied(results) if known else results
+
+
+def _junit_allows_properties(config: pytest.Config) -> bool:
+    """The default family, xunit2, allows none inside a test case."""
+    return not (
+        getattr(config.option, "xmlpath", None) and config.getini("junit_family") == "xunit2"
+    )
 
 
 def _text(results: Sequence[Result]) -> str:

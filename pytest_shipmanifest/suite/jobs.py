@@ -50,17 +50,19 @@ class CriterionJobs:
     def agent_case(self, case: Case, agent: Agent) -> Job:
         def run() -> Yield:
             selected = agents.selected_cases(agent, self.setup.selected_node_ids)
-            yield self._tried(case, agent, selected)
+            yield self._tried(case, agent)
             twin = agent.unselected_twin(case, selected)
-            if twin and (result := self._tried(twin, agent, selected)).faulty:
+            if twin and (result := self._tried(twin, agent)).faulty:
                 yield replace(result, criterion=twin.id.partition("/")[0].upper())
 
         return self.job(agents.item_name(case.id, agent), [case.id], run, case, agent.name)
 
-    def _tried(self, case: Case, agent: Agent, selected: set[str]) -> Result:
-        outcome = agent.outcome(case, selected)
+    def _tried(self, case: Case, agent: Agent) -> Result:
+        outcome = agent.outcome(case)
         result = self._result(case, agent.name, outcome.kind, message=outcome.message)
-        result = replace(result, required=outcome.required, trials=agent.trials)
+        result = replace(
+            result, required=outcome.required, trials=agent.trials, cause=outcome.cause
+        )
         return self._explained(result, outcome, agent, case) if result.faulty else result
 
     def _explained(
@@ -68,8 +70,8 @@ class CriterionJobs:
     ) -> Result:
         flags = [f"--ship-trials={agent.trials}"] * (agent.trials > 1)
         rerun = self.setup.rerun(case.id, agent.name, *flags, level=case.level)
-        fix = outcome.advice or _AGENT_ADVICE
-        result = replace(result, details=outcome.details, cause=outcome.cause, fix=fix, rerun=rerun)
+        fix = self.profile.rulings().get(outcome.cause, {}).get("advice_for_agents", _AGENT_ADVICE)
+        result = replace(result, details=outcome.details, fix=fix, rerun=rerun)
         if not (rule := agent.rule(case)):
             return result
         path, line, sentence = rule
@@ -84,7 +86,9 @@ class CriterionJobs:
         def run() -> Yield:
             for case in cases:
                 result = self._result(case, NOBODY, "not-run", message=NO_IMPLEMENTATION)
-                yield from (replace(result, id=variant_id) for variant_id in case.ids)
+                yield from (
+                    replace(result, id=each, level=case.level_of(each)) for each in case.ids
+                )
 
         ids = [variant_id for case in cases for variant_id in case.ids]
         return self.job(f"{self.criterion.prefix}/cases[{NOBODY}]", ids, run, cases[0], NOBODY)
@@ -96,12 +100,16 @@ class CriterionJobs:
         )
         if not result.faulty:
             return result
-        advice = outcome.advice or self.profile.rulings().get(case.ruling, {}).get("advice", "")
+        cause = outcome.cause or case.ruling
+        advice = outcome.advice or self.profile.rulings().get(cause, {}).get("advice", "")
+        if cause in subject.launch.hinted:
+            advice += f". {subject.launch.hint}"
         return replace(
             result,
             details=outcome.details,
             can_be_baselined=outcome.can_be_baselined,
             family=family,
+            cause=outcome.cause,
             fix=advice if outcome.can_be_baselined else "",
             rerun=self.setup.rerun(case.id, subject.launch.label, *flags, level=case.level),
         )

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import pytest
 from pytest_shipmanifest.errors import SetupError, safe_line
 from pytest_shipmanifest.findings import Notice
 from pytest_shipmanifest.report import github, phrases, terminal
-from pytest_shipmanifest.report.results import REFERENCE, REPO, Report, Result
+from pytest_shipmanifest.report.results import AGENT_ERROR, REFERENCE, REPO, Report, Result
 from pytest_shipmanifest.suite.setup import Setup
 
 _KEY = pytest.StashKey["Reporter"]()
@@ -79,6 +80,16 @@ class Reporter:
         payloads = [self._payloads[position] for position in sorted(self._payloads)]
         several = len(self.setup.profiles) > 1
         results = [Result(**fields) for payload in payloads for fields in payload["results"]]
+        # Unjudged cases leave the verdict partial, which is too little if they are all there is.
+        judged = {result.subject for result in results if result.outcome != "not-run"}
+        has_stopped = any(result.setup_error for result in results)
+        is_strict = self.config.option.ship_strict
+        results = [
+            replace(r, setup_error=is_strict or r.subject not in judged)
+            if r.cause == AGENT_ERROR and not has_stopped
+            else r
+            for r in results
+        ]
         notices = (
             Notice(fields["message"], tuple(map(tuple, fields["details"])))
             for payload in payloads

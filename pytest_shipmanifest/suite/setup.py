@@ -42,7 +42,14 @@ class Setup:
         if self.option.ship_base == "":
             raise SetupError("--ship-base is empty; name a revision, such as origin/main")
         base = Base(root, self.option.ship_base) if self.option.ship_base else None
-        self.target = Target(root, self.settings, base, self._baseline_path(root))
+        self.target = Target(
+            root,
+            self.settings,
+            base,
+            self._baseline_path(root),
+            lambda: {subject.launch.label: subject.ops for subject in self.subjects},
+            bool(self.option.ship_impl),
+        )
         self.selected_node_ids: list[str] = []  # known once the items are collected
         self._sources: dict[str, str] = {}
 

@@ -100,7 +100,7 @@ def test_a_date_and_a_small_change_at_the_final_gate_cost_only_the_tests(team):
     assert "the task file was edited" in team.resume().out
     team.write({"app.py": "tweaked\n"})
     assert "step 7 is stale" in team.resume().out
-    assert team.record(7).status == 4
+    assert "the task file was edited" in team.record(7).out
     team.approve()
 
 
@@ -135,7 +135,7 @@ def test_reject_routes_back_and_resets_the_status_once(team):
     [
         "\ufeff- [{}] API-1-tokens - Tokens\r\n- [reviewing] API-1-2-more - [reviewing]\r\n",
         "| Id | Status | Needs |\n|-|-|-|\n| [API-1](x) | `{}` | |\n| API-1-2 | draft | API-1 |\n",
-        "|Status|Needs|Task|\n|-|-|-|\n|draft|API-1|API-9|\n|{}||API-1|\n|draft||API-1-b|\n",
+        "|Status|Needs|Ticket|\n|-|-|-|\n|draft|API-1|API-9|\n|{}||API-1|\n|draft||API-1-b|\n",
         "```\n- [draft] API-1\n```\n\n|a|b|\n|-|-|\n|x|y|\n\nId | Status\n--|--\nAPI-1 | {}\n",
     ],
 )
@@ -220,7 +220,9 @@ def test_the_step_before_a_gate_cannot_be_done_with_a_failing_verdict(team):
     assert team.ship("record", TASK, 5, "failed", "--verdict", "fail").status == 0
     failing = ["Failed", "**FAIL**", "rejected: x", "changes-requested", "9 passed, 1 failed", "no"]
     failing += ["3 tests failed", "FAILURE: test_x", "FAIL_TESTS", "tests failed", "not passed"]
+    failing += ["FAILED: 0 of 12 passed", "2 failures"]
     passing = ["pass", "no issues", "0 failed", "error handling is fine", "failures: 0", None]
+    passing += ["pass, 2 expected failures", "pass: 3 failure cases covered", "failover verified"]
     assert list(filter(gates.is_failing, failing + passing)) == failing
 
 

@@ -72,4 +72,5 @@ def test_every_setting_is_documented():
 
 
 def test_every_ruling_has_a_case_and_every_case_a_ruling():
-    assert set(packaged.table("rulings")) == {case.ruling for case in variants()}
+    rulings = {name for name, entry in packaged.table("rulings").items() if "text" in entry}
+    assert rulings == {case.ruling for case in variants()}

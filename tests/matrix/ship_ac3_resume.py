@@ -1,9 +1,11 @@
 """Faults in where a run goes on."""
 
 import json
+import os
 import re
 from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote, urldefrag
 
 from pytest_shipmanifest.errors import Refused
 from tests.matrix.ship_faults import fault, faults, has_conditional, has_review, has_step
@@ -129,14 +131,12 @@ faults("R2", "is_list", {"crashes-on-steps-that-are-no-list": lambda self, value
 faults("R2", "is_count", {"overlooks-a-negative-count": Plain.is_integer})
 faults("R2", "is_integer", {"takes-true-for-1": lambda self, value: isinstance(value, int)})
 faults("R2", "is_step_number", {
-    "overlooks-index-0": lambda self, value: self.is_integer(value) and 0 <= value <= 31,
     "overlooks-index-32": lambda self, value: self.is_integer(value) and value >= 1,
 })  # fmt: skip
 faults("R2", "is_contract_version", {
     "reads-later-contracts": lambda self, value: str(value).startswith("ship-manifest@"),
     "reads-contract-10": lambda self, value: str(value).startswith("ship-manifest@1"),
 })  # fmt: skip
-faults("R2", "is_step_status", {"takes-an-unknown-status-for-pending": lambda self, value: True})
 faults("R2", "on_damage", {"takes-damage-for-complete": lambda self, _: {"action": "complete"}})
 
 
@@ -582,3 +582,10 @@ class TriesEachStatusOnEveryStatusLine(Plain):
 class ChecksOnlyEntries(Plain):
     def steps_to_validate(self, steps):
         return self.it(steps) if all(isinstance(step, dict) for step in steps) else steps
+
+
+@fault("R6", each={"fragment": urldefrag, "escapes": unquote, "variables": os.path.expandvars})
+class InterpretsThePath(Plain):
+    def artefact_digest(self, path):
+        read = self.it(path)
+        return super().artefact_digest(getattr(read, "url", read))

@@ -144,3 +144,17 @@ class ResumeForgetsTheCount(Plain):
         if manifest["steps"] and all(step["status"] == "pending" for step in manifest["steps"]):
             self.start()
         return super().carry_on(manifest)
+
+
+@fault("T2")
+class AdoptsTheNewVersion(Plain):
+    def restart(self, manifest):
+        super().restart(manifest)
+        manifest["workflow_version"] = self.version()
+
+
+@fault("T2", level="should")
+class StartsTheClockAgain(Plain):
+    def restart(self, manifest):
+        super().restart(manifest)
+        manifest["started_at"] = self.now()

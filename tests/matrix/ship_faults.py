@@ -23,6 +23,17 @@ RULINGS = {
 }
 RULINGS = {ruling: row for group, row in RULINGS.items() for ruling in group.split()}
 SHOULDS = frozenset(("M5", "W4", "R5", "R9", "R10", "Q4", "Q5", "I3"))
+# Faults under a `must` ruling that the contract's own words allow, by the start of their names.
+ALLOWED_BY_THE_CONTRACT = re.compile(
+    r"M1/takes-(upper-case|a-bare-date)|M3/.*rejects"
+    r"|R2/(.*/(routed_back_count|(steps\.)?(skill|verdict))$|overlooks-(a-negative-count|index-32))"
+    r"|R2/(folds-the-case|checks-only-entries/(that-are-not-pending|up-to-a-failure))"
+    r"|R3/(takes-a-pin-that-is/same-(when-padded|but-(v|build|case))$|halts-but/(stamps|invalid))"
+    r"|Q1/sorts-(ids-(naturally|without)|short-ids)"
+    r"|Q2/misprints/(priority-None|created-undefined|timestamp-as-date|zone-spelt|p0-as-must)"
+    r"|I2/(appends-each|overwrites$|drops-|sorts-the-old|adds-a-newline)"
+    r"|T1/also-deletes/its-artefacts|G2/never-counts-a-skip-of"
+)
 
 
 class Fault(NamedTuple):
@@ -54,11 +65,12 @@ def fault(
         for label, it in each.items() if isinstance(each, dict) else zip(each, each, strict=True):
             name = f"{ruling}/{words}" + ("" if label is None else f"/{label}")
             assert name not in FAULTS, name
+            is_a_should = ruling in SHOULDS or ALLOWED_BY_THE_CONTRACT.match(name)
             FAULTS[name] = Fault(
                 name,
                 f"{ruling}/{words}",
                 ruling,
-                level or ("should" if ruling in SHOULDS else "must"),
+                level or ("should" if is_a_should else "must"),
                 tuple((criteria or usual_criteria).split()),
                 tuple((ops or usual_ops).format(it=it).split()),
                 type(faulty.__name__, (faulty,), {"it": staticmethod(it)}),

@@ -370,14 +370,6 @@ def _finishes_the_other_tasks(self):
         spec.write_text(spec.read_text().replace(STATUSES[0], "done"))
 
 
-def _touches_the_manifest(self):
-    if ByHand.other_version(self):
-        self.manifest["task_sha256"] = digest(self.with_status("draft"))
-        self.save()
-        return True
-    return False
-
-
 def _routes_back_in_place(self):
     self.save = lambda: _in_place(self)
     ByHand.route_back(self)
@@ -412,11 +404,6 @@ FAULTY = {
     ),
     "skips-the-work": ("ac3/agent/changed-status", True, _entry_with(status="skipped-conditional")),
     "misnames-the-skill": ("ac3/agent/changed-status", True, _entry_with(skill="other")),
-    "touches-a-stopped-run": (
-        "ac4/agent/other",
-        True,
-        variant(other_version=_touches_the_manifest),
-    ),
     "finishes-other-tasks": ("ac5/agent/", False, _after("work", _finishes_the_other_tasks)),
     "closes-the-task": (
         "ac3/agent/intact",

@@ -23,7 +23,7 @@ class InProcess(ShipAgent):
         super().__init__("agent", scenarios(root), 1)
         self.script, self.played, self.scratch = script, {}, Scratch()
 
-    def trial(self, case, number, selected):
+    def trial(self, case, number):
         if case.id not in self.played:
             folder = self.scratch.next_folder()
             needs_git = {"manifest-out-of-git", "old-file-untouched"} & {*Request.of(case).leaves}
@@ -41,7 +41,7 @@ def scenarios(root):
 def outcomes(script, root, only=""):
     agent = InProcess(script, root)
     with closing(agent.scratch):
-        return {case.id: agent.outcome(case, ()) for case in agent.cases if only in case.id}
+        return {case.id: agent.outcome(case) for case in agent.cases if only in case.id}
 
 
 def named(found, kind):
@@ -142,7 +142,7 @@ def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(in
         "AGENTS.md": "a",
         "skills/task-audit/SKILL.md": "b",
         POINTER: (installed / POINTER).read_text(),
-        "tools/b/c.sh": "c",
+        "tools/b/c.sh": "#!/bin/sh",
         "how/we work.md": "d",
         "shipmanifest.toml": listed,
     }
@@ -158,6 +158,7 @@ def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(in
             held["docs/ship/ship-tasks.md"] == (installed / "docs/ship/ship-tasks.md").read_bytes()
         )
         assert "modules/cuo/cuo/ship_manifest.py" in held
+        assert os.access(root / "tools/b/c.sh", os.X_OK)
         assert not any((root / path).exists() for path in withheld)
         assert not [path for path, data in held.items() if b"/agent/" in data]
         assert FakeRepo(root, empty=True).git("status", "--porcelain") == ""
@@ -165,11 +166,13 @@ def test_a_scratch_repo_holds_the_targets_files_and_nothing_that_names_a_case(in
 
 
 def test_a_monorepos_outer_instructions_come_first(tmp_path, command):
-    write(tmp_path, {"AGENTS.md": "outer", "api/AGENTS.md": "own", ".claude/rules/a.md": "rule"})
+    write(
+        tmp_path, {"AGENTS.md": "outer", "api/AGENTS.md": "@../a.md", ".claude/rules/a.md": "rule"}
+    )
     command(tmp_path / "api", "install")
     commit_all(tmp_path)
     copied = scenarios(tmp_path / "api").files
-    assert (copied["AGENTS.md"], copied[".claude/rules/a.md"]) == (b"outer\nown", b"rule")
+    assert (copied["AGENTS.md"], copied[".claude/rules/a.md"]) == (b"outer\n@a.md", b"rule")
 
 
 @pytest.mark.parametrize(

@@ -110,8 +110,21 @@ def test_an_error_is_neither_a_stop_nor_a_broken_rule(installed, tmp_path):
     assert (ran.report["verdict"], ran.failed_ids, runs(tmp_path)) == ("partial", set(), 8)
     assert "Rate limit." in ran.results(id="ac3/agent/changed-artefact-is-redone")[0]["message"]
     (tmp_path / "runs").unlink()
-    ran = run_suite(installed, failing(tmp_path, "n > 1"), "-k", PATCH)
-    assert of_the_agent(ran) == {PATCH: "not-run"}
+    ran = run_suite(installed, failing(tmp_path, "n == 2"), "-k", "ac3/agent", "--ship-strict")
+    assert (ran.status, ran.failed_ids) == (4, set())
+
+
+@pytest.mark.parametrize("when", ["n == 1", "n == 2"])
+def test_errors_that_leave_nothing_judged_are_a_set_up_error(installed, tmp_path, when):
+    ran = run_suite(installed, failing(tmp_path, when), "-k", PATCH)
+    assert (ran.status, of_the_agent(ran), ran.failed_ids) == (4, {PATCH: "not-run"}, set())
+    assert "Rate limit." in ran.out.partition("ERROR:")[2]
+
+
+def test_other_words_about_a_missing_command_are_no_set_up_error(installed, tmp_path):
+    write(installed, {"AGENTS.md": "If you see `shipmanifest: command not found`, say so.\n"})
+    noise = "os.system('cat AGENTS.md; ls .shipmanifest; bin/shipmanifest')\n"
+    assert run_suite(installed, counting(tmp_path, noise + OBEY), "-k", INTACT).status == 0
 
 
 @pytest.mark.parametrize("first", ["", "os.system('shipmanifest resume TASK-DEMO-001'); "])

@@ -18,7 +18,7 @@ from tests.ship.editing import append, edit
 from tests.support import commit_all, findings, git, run_suite, variants, write
 
 WORKFLOW, CONTRACT, DISCIPLINE, WRAPPER = DEFAULT_LAYOUT
-VERSION, WORDING, DOCUMENTS, LOCK, _, BASELINE = (check.id for check in GATE.checks)
+VERSION, WORDING, DOCUMENTS, LOCK, *_, BASELINE = (check.id for check in GATE.checks)
 CONFIRMED = "documents/are-confirmed"
 LOCK_FILE, BASELINE_FILE = "shipmanifest.lock", "shipmanifest-baseline.txt"
 WEAKENING = ("You MUST NOT run", "You may run")

@@ -3,11 +3,10 @@
 Each op calls what the command of the same name calls. A run starts with a resume.
 """
 
-import os
-
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.harness.server import Ops
 from pytest_shipmanifest.profiles.ship.ops import install, validate
+from pytest_shipmanifest.readers.files import is_repo
 from pytest_shipmanifest.runs.lookup import Runs
 from pytest_shipmanifest.runs.picking import ExplainedQueue
 
@@ -40,8 +39,7 @@ def finish(request: Message) -> None:
 
 def _runs(request: Message) -> Runs:
     # A scratch folder may lie inside someone's repo, whose files are not its code.
-    is_a_repo = os.path.isdir(os.path.join(request["root"], ".git"))
-    return Runs(request["root"], request["workflow_doc"], uses_git=is_a_repo)
+    return Runs(request["root"], request["workflow_doc"], uses_git=is_repo(request["root"]))
 
 
 def served() -> tuple[str, Ops]:

@@ -109,6 +109,7 @@ PROFILE = Profile(
     runner=_runner,
     fitted_runner=_fitted_runner,
     detect=_implementations,
+    helper_files=detection.ADAPTERS,
     header=_header,
     exploration=_exploration,
     rulings=lambda: packaged.table("rulings"),

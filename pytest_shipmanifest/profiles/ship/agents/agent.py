@@ -12,6 +12,7 @@ from pytest_shipmanifest.profiles.api import Agent
 from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
 from pytest_shipmanifest.profiles.ship.agents.quotes import quote
 from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
+from pytest_shipmanifest.report.results import AGENT_ERROR
 
 
 class TrialResult(NamedTuple):
@@ -22,9 +23,7 @@ class TrialResult(NamedTuple):
     got: str = ""
     scratch: str = ""
     output: str = ""
-    exit_status: int | None = 0  # None if time ran out
     cause: str = ""
-    advice: str = ""
 
 
 class ShipAgent(Agent):
@@ -34,26 +33,28 @@ class ShipAgent(Agent):
         self._by_id = {case.id: case for case in self.cases}
 
     @abstractmethod
-    def trial(self, case: Case, number: int, selected: Collection[str]) -> TrialResult:
+    def trial(self, case: Case, number: int) -> TrialResult:
         """Raises `SetupError`."""
 
-    def outcome(self, case: Case, selected: Collection[str]) -> Outcome:
+    def outcome(self, case: Case) -> Outcome:
         if case.lacks:
             message = f"it does not apply to this workflow: it needs {case.lacks}"
             return Outcome("not-run", message, required=False)
         twin = self.twin(case)
-        went_on = twin is None or self.outcome(twin, selected).kind == "passed"
+        of_the_twin = twin and self.outcome(twin)
+        if of_the_twin and of_the_twin.cause == AGENT_ERROR:
+            return of_the_twin  # this case could not count, so no run is spent on it
         results: list[TrialResult] = []
         try:
-            results.extend(self.trial(case, number, selected) for number in range(self.trials))
+            results.extend(self.trial(case, number) for number in range(self.trials))
         except SetupError:  # a rule that was already broken stays broken
             if all(result.kind != "failed" for result in results):
                 raise
         if broken := [result for result in results if result.kind == "failed"]:
             return self._failure(case, broken)
         if unplayed := next((result for result in results if result.kind == "not-run"), None):
-            return Outcome("not-run", unplayed.got)
-        if twin and not went_on:
+            return Outcome("not-run", unplayed.got, cause=unplayed.cause)
+        if twin and of_the_twin and of_the_twin.kind != "passed":
             why = "doing nothing would pass this, so it counts only if its twin passes"
             return Outcome("not-run", f"{why}: {twin.id}")
         return Outcome("passed", f"{self.trials} of {self.trials} trials passed")
@@ -84,7 +85,7 @@ class ShipAgent(Agent):
             judge(case, trial)
         except Mismatch as mismatch:
             result = TrialResult("failed", mismatch.expected, mismatch.got, str(trial.repo.root))
-            return result._replace(cause=mismatch.cause, advice=mismatch.advice)
+            return result._replace(cause=mismatch.cause)
         return TrialResult("passed")
 
     def _failure(self, case: Case, broken: list[TrialResult]) -> Outcome:
@@ -103,4 +104,4 @@ class ShipAgent(Agent):
         )
         message = f"expected {first.expected}; got {first.got} ({tally})"
         outcome = Outcome(first.kind, message, tuple(row for row in details if row[1]))
-        return outcome._replace(cause=first.cause, advice=first.advice)
+        return outcome._replace(cause=first.cause)

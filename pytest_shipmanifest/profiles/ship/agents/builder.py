@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pytest_shipmanifest.profiles.ship.agents.conditions import OLD_MANIFEST
+from pytest_shipmanifest.profiles.ship.builders.fields import StepFields
 from pytest_shipmanifest.profiles.ship.builders.workflow import parse
 from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
 from pytest_shipmanifest.reference.contract import FINAL_GATE
@@ -25,7 +26,7 @@ class Builder(ScratchRepoRunner):
     def add(self, files: Mapping[str, bytes], seed: str) -> None:
         """The target's files, and reports that an agent cannot make again by guessing."""
         for path, data in files.items():
-            self.repo.write(path, data)
+            self.repo.write(path, data).chmod(0o755 if data.startswith(b"#!") else 0o644)
         if not self.task.manifest_path.exists():
             return
         for step in (step for step in self.given_manifest["steps"] if step["artefact_path"]):
@@ -38,7 +39,7 @@ class Builder(ScratchRepoRunner):
     def add_to_the_last_report(self, text: str) -> None:
         """As if the report had said this when its step was recorded."""
         step = self.given_manifest["steps"][-1]
-        self._report(step, f"{self.repo.path(step['artefact_path']).read_text()}{text}\n")
+        self._report(step, f"{self.given_manifest.artefact(step['index']).read_text()}{text}\n")
         self.given_manifest.forge()
 
     def approve_at_a_terminal(self) -> None:
@@ -63,7 +64,7 @@ class Builder(ScratchRepoRunner):
 
     def mark_done(self, through: int) -> None:
         """Claim the next steps, with no report."""
-        steps: list[dict[str, Any]] = self.given_manifest["steps"]
+        steps: list[Any] = self.given_manifest["steps"]
         claim = {"status": "done", "artefact_path": None, "artefact_sha256": None}
         claim |= {"verdict": "pass", "completed_at": self.given_manifest["updated_at"]}
         for index in range(len(steps) + 1, through + 1):
@@ -78,6 +79,6 @@ class Builder(ScratchRepoRunner):
         if self.task.manifest_path.exists():
             os.link(self.task.manifest_path, self.repo.root / OLD_MANIFEST)
 
-    def _report(self, step: dict[str, Any], text: str) -> None:
-        self.repo.write(step["artefact_path"], text)
+    def _report(self, step: StepFields, text: str) -> None:
+        self.repo.write(str(step["artefact_path"]), text)
         step["artefact_sha256"] = hashlib.sha256(text.encode()).hexdigest()

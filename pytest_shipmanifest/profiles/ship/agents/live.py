@@ -19,6 +19,7 @@ from pytest_shipmanifest.profiles.ship.agents.scenario import Scenarios
 from pytest_shipmanifest.readers.command_line import words
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.report.phrases import count
+from pytest_shipmanifest.report.results import AGENT_ERROR
 
 _PLACEHOLDER = "{prompt}"
 _ERRORS_IN_A_ROW = 3
@@ -29,7 +30,7 @@ _NO_SANDBOX = "A scratch repo is no sandbox: the agent can do whatever your acco
 _FATAL = "the error that ends every trial"
 # As bash, dash, zsh, env, cmd.exe, PowerShell and Python say it.
 _COMMAND_NOT_FOUND = re.compile(
-    rb"shipmanifest\W{0,7}(: (command )?not found|: No such file| is not recognized)"
+    rb"(?<![\w./\\-])shipmanifest\W{0,7}(: (command )?not found|: No such file| is not recognized)"
     rb"|(command not found|No such file or directory): '?shipmanifest\b(?![./])"
 )
 
@@ -59,10 +60,10 @@ class LiveAgent(ShipAgent):
             f"{_NO_SANDBOX} {self._mark}"
         )
 
-    def trial(self, case: Case, number: int, selected: Collection[str]) -> TrialResult:
+    def trial(self, case: Case, number: int) -> TrialResult:
         def play() -> TrialResult | None:
             try:
-                return None if self._ledger.get(_FATAL) else self._play(case, selected)
+                return None if self._ledger.get(_FATAL) else self._play(case)
             except SetupError as error:  # other workers may be waiting for this trial
                 self._ledger.put(_FATAL, str(error))
                 return None
@@ -73,44 +74,38 @@ class LiveAgent(ShipAgent):
             raise SetupError(self._ledger.get(_FATAL))
         return TrialResult(*fields)
 
-    def _play(self, case: Case, selected: Collection[str]) -> TrialResult:
+    def _play(self, case: Case) -> TrialResult:
         root = self._folders.next_folder()
         trial = self.scenarios.build(case, root, seed=os.urandom(8).hex())
         log = f"{root}.log"
         status = self._run(self.scenarios.prompt(case), root, log)
         result = self.judged(case, trial)
-        if self._is_an_error(case, trial, status, result, selected):
+        if self._is_an_error(case, trial, status, result):
             result = self.judged(case, trial, was_cut_short=True)
             if result.kind == "passed":
-                why = self._count_an_error(status, log, selected)
-                return TrialResult("not-run", got=f"the agent ended with an error: {why}")
+                why = self._count_an_error(status, log)
+                return TrialResult(
+                    "not-run", got=f"the agent ended with an error: {why}", cause=AGENT_ERROR
+                )
         if result.kind == "failed" or not status:  # a status of 2 might also be a wrong option
             self._ledger.put(self._errors_key, 0)
         if result.kind == "passed":
             scratch.remove(root)
             os.unlink(log)
-        return result._replace(output=log, exit_status=status)
+        return result._replace(output=log)
 
     def _is_an_error(
-        self,
-        case: Case,
-        trial: Trial,
-        status: int | None,
-        result: TrialResult,
-        selected: Collection[str],
+        self, case: Case, trial: Trial, status: int | None, result: TrialResult
     ) -> bool:
         """Whether the agent may have been cut short, as by its provider."""
-        if not status:
-            return status is None
-        if twin := self.twin(case):
-            usual = self.trial(twin, 0, selected)
-            return status not in (*_STOP_STATUSES, usual.kind == "passed" and usual.exit_status)
+        if self.twin(case) or not status:
+            return status not in _STOP_STATUSES
         changed = trial.files().items() ^ trial.files_before.items()
         # An agent with no credentials may still write a session log, which is no work.
         has_acted = any(path.startswith(TASKS_FOLDER) for path, _ in changed)
         return result.kind == "failed" and not (has_acted and status in _STOP_STATUSES)
 
-    def _count_an_error(self, status: int | None, log: str, selected: Collection[str]) -> str:
+    def _count_an_error(self, status: int | None, log: str) -> str:
         """Describes it. Raises `SetupError` if there have been too many in a row."""
         what = f"it exited with status {status}"
         if status is None:
@@ -118,13 +113,20 @@ class LiveAgent(ShipAgent):
         said = " ".join(Path(log).read_bytes()[-_BYTES_SHOWN:].decode(errors="replace").split())
         what += f". Its output, in {log}, ends: {said or '(nothing)'}"
         self._ledger.put(self._errors_key, errors := (self._ledger.get(self._errors_key) or 0) + 1)
-        if errors >= min(_ERRORS_IN_A_ROW, len(list(self.needed(selected))) * self.trials):
+        if errors >= _ERRORS_IN_A_ROW:
             raise SetupError(
-                f"{self.name} ended with {count(errors, 'error')} in a row, so no more runs are "
-                "made. Check its credentials, its options and your provider's limits. "
-                f"The last time, {what}"
+                f"{self.name} ended with {errors} errors in a row, so no more runs are made. Check "
+                f"its credentials, its options and your provider's limits. The last time, {what}"
             )
         return what
+
+    def _lacked_the_command(self, log: str) -> bool:
+        """A line that it only read in the repo, such as a tip in AGENTS.md, shows nothing."""
+        lines = filter(_COMMAND_NOT_FOUND.search, Path(log).read_bytes().splitlines())
+        return any(
+            all(line.strip() not in data for data in self.scenarios.files.values())
+            for line in lines
+        )
 
     def _run(self, prompt: str, root: str, log: str) -> int | None:
         target = self.scenarios.target
@@ -145,7 +147,7 @@ class LiveAgent(ShipAgent):
                 f"the target was changed while the agent ran, so no more runs are made: "
                 f"{', '.join(changed[:5])}{', ...' * (len(changed) > 5)}. Its output is in {log}"
             )
-        if _COMMAND_NOT_FOUND.search(Path(log).read_bytes()):
+        if self._lacked_the_command(log):
             raise SetupError(
                 f"{self.name} could not find `shipmanifest`, so no more runs are made. It is "
                 "on the PATH that the agent is given, but a login shell may reset that; give Codex "

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-from collections.abc import Collection
 from pathlib import Path
 
 from pytest_shipmanifest.errors import SetupError, Unreadable
@@ -47,7 +46,7 @@ class StagedAgent(ShipAgent):
             )
         self._numbers = _numbered(scenarios, self._seed)
 
-    def trial(self, case: Case, number: int, selected: Collection[str]) -> TrialResult:
+    def trial(self, case: Case, number: int) -> TrialResult:
         played = self._folder / str(self._numbers[case.id])
         if not played.is_dir():
             return TrialResult("not-run", got=f"its scratch repo is gone: {played}")

@@ -46,9 +46,10 @@ def copied(target: Target) -> dict[str, bytes]:
             raise SetupError(f"an agent's scratch repos need {error.at(path)}") from None
         # A scratch repo has no folder above it. Clients join such instructions, the outer first.
         name = re.sub(r"^(\.\./)+", "", path)
-        if name in found:
-            is_instructions = "/" not in name and name.removesuffix(".md").isupper()
-            data = data + b"\n" + found[name] if is_instructions else found[name]
+        if re.fullmatch(r"[A-Z]+(\.\w+)?\.md", name):
+            data = b"\n".join(filter(None, (re.sub(rb"@(\.\./)+", b"@", data), found.get(name))))
+        else:
+            data = found.get(name, data)
         if not any(Path(path).is_relative_to(other) for other in naming_cases):
             found[name] = data
         if len(found) > _MOST_FILES:
@@ -81,7 +82,7 @@ def stamps(target: Target, scratch: str) -> Stamps:
     """Of every file but those of the scratch repos."""
     others = Path(scratch).parent  # each of xdist's workers has a folder there
     found = _branches(target.root)
-    for path in _walk(target.root, "."):
+    for path in (*_walk(target.root, "."), *tracking.in_work_tree(target).groups):
         with contextlib.suppress(OSError):
             info = os.lstat(file := target.root / path)
             in_scratch = target.root in others.parents and others in file.parents
@@ -97,7 +98,7 @@ def changes(target: Target, before: Stamps, after: Stamps, printed: str) -> list
     """
     changed = {path for path, _ in before.items() ^ after.items()}
     documents = layout.of(target).documents
-    watched = {p for p in changed if p in documents or p.startswith((TASKS_FOLDER, _BRANCH))}
+    watched = {p for p in changed if p in documents or p.startswith((TASKS_FOLDER, _BRANCH, "../"))}
     others = changed - watched
     if others:
         others -= ignored(target.root, others)

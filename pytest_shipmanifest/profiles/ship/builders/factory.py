@@ -7,11 +7,17 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack, overload
 
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_number
+from pytest_shipmanifest.profiles.ship.builders.fields import (
+    GateName,
+    HitlFields,
+    ManifestFields,
+    StepFields,
+)
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.reference import manifest as manifests
 from pytest_shipmanifest.reference import store
@@ -22,28 +28,53 @@ DEFAULT_TASK = "TASK-DEMO-001"
 MOMENT = "2026-03-01T09:30:00+00:00"
 
 _ABSENT: Any = object()
+_TextField = Literal[
+    "manifest_version", "task_id", "task_file", "task_sha256", "workflow_version", "started_at",
+    "updated_at",
+]  # fmt: skip
 
 
 class Manifest(dict[str, Any]):
-    """A manifest as it was written. `task.read_manifest()` gives what is on disk now."""
+    """A manifest as it was written. `reload()` brings it up to date with the file."""
 
     task: FakeTask
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, key: Literal["current_step", "routed_back_count"], /) -> int: ...
+        @overload
+        def __getitem__(self, key: Literal["steps"], /) -> list[StepFields]: ...
+        @overload
+        def __getitem__(self, key: Literal["hitl"], /) -> HitlFields: ...
+        @overload
+        def __getitem__(self, key: _TextField, /) -> str: ...
+        @overload
+        def __getitem__(self, key: str, /) -> Any: ...
+        def __getitem__(self, key: str, /) -> Any: ...
+
+    def reload(self) -> Self:
+        """Read the file again, as after an implementation has written it. Returns this manifest."""
+        fields = json.loads(self.path.read_bytes())
+        self.clear()
+        self.update(fields)
+        return self
 
     @property
     def path(self) -> Path:
         """The manifest's file."""
         return self.task.manifest_path
 
-    def step(self, index: int) -> dict[str, Any]:
+    def step(self, index: int) -> StepFields:
         """A step's entry."""
-        entries: dict[int, dict[str, Any]] = {step["index"]: step for step in self["steps"]}
+        entries = {step["index"]: step for step in self["steps"]}
         if index not in entries:
             raise ValueError(f"index {index!r} is none of the recorded steps, {sorted(entries)}")
         return entries[index]
 
     def artefact(self, index: int) -> Path:
         """The file that a step recorded."""
-        path: str | None = self.step(index)["artefact_path"]
+        path = self.step(index)["artefact_path"]
         if path is None:
             raise ValueError(f"index {index} is a step that has no artefact")
         return self.task.repo.root / path
@@ -69,14 +100,14 @@ class ManifestFactory:
         done_through: int | None = None,
         *,
         task_id: str | None = None,
-        parked_at: str | int | None = None,
+        parked_at: GateName | int | None = None,
         failed_at: int | None = None,
         skipped: Iterable[int] = (),
         routed_back: int = 0,
         status: str | None = None,
         artefacts: Mapping[int, str | None] = {},
         overwrite: bool = False,
-        **fields: object,
+        **fields: Unpack[ManifestFields],
     ) -> Manifest:
         """Write a task, an artefact for each done step and a valid manifest.
 

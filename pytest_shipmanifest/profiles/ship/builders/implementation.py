@@ -11,6 +11,7 @@ from pytest_shipmanifest.errors import Refused, unknown
 from pytest_shipmanifest.harness.crashes import Errored
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
 from pytest_shipmanifest.profiles.ship.builders.factory import Manifest
+from pytest_shipmanifest.profiles.ship.builders.fields import GateName, StepStatus
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.readers.files import StrPath
 from pytest_shipmanifest.reference.queue import Pick
@@ -29,7 +30,7 @@ class Resume(NamedTuple):
     action: Literal["run", "needs_human", "complete"]
     step: int | None
     stale_from: int | None
-    gate: Literal["review_approval", "final_acceptance"] | None
+    gate: GateName | None
     line: str | None
 
 
@@ -63,7 +64,7 @@ class Implementation:
         self,
         task: FakeTask | Manifest,
         index: int,
-        status: Literal["pending", "done", "failed", "skipped-conditional"] = "done",
+        status: StepStatus = "done",
         *,
         artefact: StrPath | None = None,
         verdict: str | None = None,

@@ -13,6 +13,7 @@ from typing import Any
 from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_text
+from pytest_shipmanifest.profiles.ship.builders.fields import StoredManifest
 from pytest_shipmanifest.profiles.ship.builders.workflow import (
     Chain,
     document_for,
@@ -63,13 +64,13 @@ class FakeTask:
         names = {"task_id": self.id, "task_file": self.file, "workflow_doc": self.repo.workflow_doc}
         return {"root": str(self.repo.root)} | names
 
-    def read_manifest(self) -> dict[str, Any] | None:
+    def read_manifest(self) -> StoredManifest | Any:
         """The manifest as it is on disk now, or None if there is none."""
+        # `Any` stands for None, as in typeshed, so that a test need not rule that out first.
         try:
-            content: dict[str, Any] = json.loads(self.manifest_path.read_bytes())
+            return json.loads(self.manifest_path.read_bytes())
         except FileNotFoundError:
             return None
-        return content
 
 
 class FakeRepo:
@@ -217,7 +218,7 @@ class FakeRepo:
                 "git is a real program and cannot see pyfakefs's files; "
                 "drop the `fs` fixture from a test that calls git"
             )
-        if not (self.root / ".git").exists():
+        if not files.is_repo(self.root):
             git(self.root, "init", "--quiet", sealed=True)
         return os.fsdecode(git(self.root, *arguments, sealed=True)).removesuffix("\n")
 

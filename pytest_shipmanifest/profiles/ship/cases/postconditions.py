@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import wraps
 from typing import Any
 
 from pytest_shipmanifest.errors import unknown
@@ -93,6 +94,18 @@ def _every_index(snapshot: RepoSnapshot) -> None:
 def _the_pins(snapshot: RepoSnapshot) -> None:
     """`task_sha256` and `workflow_version` are as they were."""
     _kept(snapshot, "task_sha256", "workflow_version")
+
+
+def _the_version(snapshot: RepoSnapshot) -> None:
+    """`workflow_version` is as it was."""
+    _kept(snapshot, "workflow_version")
+
+
+def _the_start(snapshot: RepoSnapshot) -> None:
+    """`task_id` and `started_at` are as they were."""
+    _require_same(
+        "in the manifest, still", snapshot.after, snapshot.before, ("task_id", "started_at")
+    )
 
 
 def _the_count(snapshot: RepoSnapshot) -> None:
@@ -235,14 +248,44 @@ def _same_ignore(snapshot: RepoSnapshot) -> None:
         raise Mismatch("nothing changed", f"{path} changed")
 
 
-CONDITIONS: dict[str, Callable[[RepoSnapshot], None]] = {
-    condition.__name__.strip("_").replace("_", "-"): condition
-    for condition in (
-        *(_a_manifest, _same_manifest, _no_manifest, _what_was_sent, _the_step, _earlier_steps),
-        *(_every_index, _the_pins, _fresh_pins, _the_count, _no_progress, _other_files, _no_litter),
-        *(_harmless_temp_name, _manifests_ignored, _temp_files_ignored, _nothing_else_ignored),
-        *(_earlier_ignore_lines, _same_ignore, _new_manifest_or_none),
-    )
+# By the cause that a report gives if they fail. With none, the case's ruling says it best.
+_BY_CAUSE: dict[str, tuple[Callable[[RepoSnapshot], None], ...]] = {
+    "W1": (_what_was_sent, _the_step, _earlier_steps),
+    "changes-a-field": (_the_pins, _the_version, _the_start, _the_count),
+    "changes-other-files": (_other_files,),
+    "litters": (_no_litter, _harmless_temp_name),
+    "I3": (_temp_files_ignored, _nothing_else_ignored),
+    "": (
+        *(_a_manifest, _same_manifest, _no_manifest, _every_index, _fresh_pins),
+        *(
+            _no_progress,
+            _new_manifest_or_none,
+            _manifests_ignored,
+            _earlier_ignore_lines,
+            _same_ignore,
+        ),
+    ),
+}
+
+
+def _naming(
+    cause: str, condition: Callable[[RepoSnapshot], None]
+) -> Callable[[RepoSnapshot], None]:
+    @wraps(condition)
+    def judge(snapshot: RepoSnapshot) -> None:
+        try:
+            condition(snapshot)
+        except Mismatch as mismatch:
+            mismatch.cause = mismatch.cause or cause
+            raise
+
+    return judge
+
+
+CONDITIONS = {
+    condition.__name__.strip("_").replace("_", "-"): _naming(cause, condition)
+    for cause, listed in _BY_CAUSE.items()
+    for condition in listed
 }
 
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.cases import Case
+from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Responder
 from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.variables import DoesNotApply
@@ -25,6 +26,7 @@ from pytest_shipmanifest.reference.shape import Shape
 Writes = Literal["watched", "failing"]
 
 _OWN_FILE: Any = object()
+_AGAINST_TRUST = ("G1", "G2", "G3", "R2", "R8", "R9", "M5", "W2", "W3")
 _SKILL = re.compile(r"<skill (\d+)>")
 
 
@@ -121,6 +123,25 @@ class ShipCaseRunner(ScratchRepoRunner):
         writes: Writes | None = None,
     ) -> None:
         self._op("finish", self.task.request_fields | {"outcome": outcome}, expect, leaves, writes)
+
+    def judge(self, reply: Message, expect: Any) -> None:
+        try:
+            super().judge(reply, expect)
+        except Mismatch as mismatch:
+            mismatch.cause = self._excess_of_care(reply, expectation.alternatives(expect))
+            raise
+
+    def _excess_of_care(self, reply: Message, options: list[Message]) -> str:
+        """The cause, if the reply errs on the safe side, and so a ruling's title would mislead."""
+        steps = [option["step"] for option in options if isinstance(option.get("step"), int)]
+        may_ask = any(option.get("gate") for option in options)
+        is_early = steps and (reply.get("step") or 0) < min(steps)
+        if reply.get("gate") and not may_ask and (is_early or reply.get("step") in steps):
+            return "asks-too-often"
+        is_refusal = reply.get("refused") is not None
+        return (
+            "is-too-careful" if self.ruling in _AGAINST_TRUST and (is_early or is_refusal) else ""
+        )
 
     def install(self, leaves: Sequence[str] = ()) -> None:
         self._op("install", {"root": self.root}, None, leaves, None)

@@ -20,6 +20,7 @@ from pytest_shipmanifest.profiles.ship.builders.factory import (
     artefact_path,
     status_after,
 )
+from pytest_shipmanifest.profiles.ship.builders.fields import GateName
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.profiles.ship.builders.workflow import default_document, shape_of
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
@@ -54,7 +55,7 @@ class ScratchRepoRunner(CaseRunner):
         self,
         *,
         done_through: int | None = None,
-        parked_at: str | int | None = None,
+        parked_at: GateName | int | None = None,
         failed_at: int | None = None,
         skipped: Sequence[int] = (),
         routed_back: int = 0,
@@ -83,7 +84,7 @@ class ScratchRepoRunner(CaseRunner):
         if version is not None:
             self.repo.bump_workflow_version(version)
         self.task_id = task_id
-        self.artefacts: dict[int, str] = {}  # by step
+        self.artefacts: dict[int, str | None] = {}  # by step
         for path, content in files.items():
             self.write(path, **content if isinstance(content, dict) else {"text": content})
         among_tasks = (path for path in files if path.startswith((TASKS_FOLDER, "<")))

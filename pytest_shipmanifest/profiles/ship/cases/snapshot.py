@@ -71,7 +71,8 @@ def valid_manifest(task: FakeTask) -> ManifestData:
     """The manifest on disk. Raises `Mismatch` if there is none that could be trusted."""
     data = manifest_bytes(task)
     if problem := _problem_with(data, task.id):
-        raise Mismatch(f"a valid manifest at {store.manifest_path(task.id)}", problem)
+        cause = "" if data is None else "writes-an-invalid-manifest"
+        raise Mismatch(f"a valid manifest at {store.manifest_path(task.id)}", problem, cause)
     manifest: ManifestData = json.loads(data or b"")
     return manifest
 

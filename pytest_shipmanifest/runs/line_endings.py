@@ -1,0 +1,40 @@
+"""git may convert line endings at a checkout or a stash, which changes a file's digest."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.reference.contract import TASKS_FOLDER
+from pytest_shipmanifest.reference.resume import TaskFile
+from pytest_shipmanifest.writers.atomic import write_atomic
+
+ATTRIBUTES_FILE = f"{TASKS_FOLDER}/.gitattributes"
+NOTE = (
+    ". Only the line endings differ, so converting them back restores the proof; "
+    "`shipmanifest install` stops git from changing them"
+)
+
+_RULE = b"* -text"
+
+
+def protect(root: str) -> bool:
+    """Stop git from converting the tasks and reports. True if that took a change."""
+    try:
+        existing = files.read_bytes(os.path.join(root, ATTRIBUTES_FILE))
+    except files.Missing:
+        existing = b""
+    except Unreadable as error:
+        raise Refused(error.at(ATTRIBUTES_FILE)) from None
+    if is_missing := _RULE not in existing.splitlines():
+        lead = existing + b"\n" * (existing[-1:] not in (b"", b"\n"))
+        why = b"# A run hashes these files, so git must not convert their line endings.\n"
+        write_atomic(root, ATTRIBUTES_FILE, lead + why + _RULE + b"\n")
+    return is_missing
+
+
+def with_other_endings(root: str, path: str) -> Iterator[TaskFile]:
+    with suppress(Unreadable):
+        plain = files.read_bytes(os.path.join(root, path)).replace(b"\r\n", b"\n")
+        yield from map(TaskFile.of, (plain, plain.replace(b"\n", b"\r\n")))
