@@ -4,7 +4,7 @@ from pytest_shipmanifest.findings import Criterion, Finding, Findings, Target
 from pytest_shipmanifest.profiles.devflow.checks import portability, sharing
 from pytest_shipmanifest.profiles.devflow.readers import locations
 from pytest_shipmanifest.profiles.devflow.readers.document import Document
-from pytest_shipmanifest.profiles.devflow.readers.reading import each_profile
+from pytest_shipmanifest.profiles.devflow.readers.reading import configs, each_profile
 from pytest_shipmanifest.profiles.devflow.reference import receipts
 from pytest_shipmanifest.readers.schema import Fault
 
@@ -15,11 +15,13 @@ _RESTORE = "restore the approved file, or approve the change through `$dev-flow 
 
 @PROFILE.check("something-to-judge", clause="ADR 0027")
 def something_to_judge(target: Target) -> Findings:
-    """The repo has a shared profile, an overlay, an INIT state or a task state."""
+    """The repo has a readable configuration file, a shared profile or a local state file."""
+    for config in configs(target):
+        yield from config.schema_findings("correct the file, or run dev-flow's `init` again")
     # Of an overlay or an INIT state, only its place in git can be judged.
     local = locations.LOCAL if sharing.uses_git(target.root) else locations.TASK_STATES
-    if not locations.find(target.root, (*locations.PROFILES, *local)):
-        message = f"there is no {' or '.join(locations.PROFILES)}, and no local state to judge"
+    if not locations.find(target.root, (*locations.CONFIGS, *locations.PROFILES, *local)):
+        message = "the repo has no dev-flow configuration file, shared profile or local state"
         fix = "run `$dev-flow init`, or point --ship-target at the repo that uses dev-flow"
         yield Finding(message, fix=fix, can_be_baselined=False)
 

@@ -329,3 +329,20 @@ def test_deleting_the_only_sign_does_not_escape_the_gate(project):
     ran = run_suite(project.root, f"--ship-base={base}")
     assert ran.status == 1
     assert "change/dev-flow/profile-is-kept" in ran.failed_ids
+
+
+@pytest.mark.parametrize(
+    "path", [".codex/dev-flow.yaml", ".codex/forgix.yaml", ".forgix/config.yaml"]
+)
+def test_a_repo_with_only_a_configuration_file_is_judged_as_dev_flow(project, path):
+    project.write(path, "schemaVersion: 1\n")
+    ran = run_suite(project.root)
+    assert (ran.status, ran.report["verdict"]) == (0, "partial")
+    assert {row["profile"] for row in ran.results()} == {"dev-flow"}
+
+
+@pytest.mark.parametrize("text", ["", "- a\n", "a: b: c\n"])
+def test_a_broken_configuration_file_fails(project, text):
+    project.write(".codex/dev-flow.yaml", text)
+    (finding,) = found(project)["dev-flow/profile/something-to-judge"]
+    assert finding.path == ".codex/dev-flow.yaml"

@@ -3,11 +3,11 @@
 from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.profiles.api import Profile
-from pytest_shipmanifest.profiles.devflow.readers.locations import LOCAL, PROFILES, find
+from pytest_shipmanifest.profiles.devflow.readers.locations import CONFIGS, LOCAL, PROFILES, find
 
 
 def _is_detected(target: Target) -> bool:
-    if find(target.root, (*PROFILES, *LOCAL)):
+    if find(target.root, (*CONFIGS, *PROFILES, *LOCAL)):
         return True
     # Deleting the profile must not switch off the gate that would object to it.
     return bool(target.base and target.base.files(*PROFILES))

@@ -32,6 +32,7 @@ LAYOUTS = {
     "forgix-in-codex": Layout(".codex/forgix.project.yaml", *_CODEX_STATE),
     "forgix": Layout(".forgix/project.yaml", ".forgix/init/**/*", ".forgix/tasks/*.json"),
 }
+CONFIGS = (".codex/dev-flow.yaml", ".codex/forgix.yaml", ".forgix/config.yaml")
 PROFILES = tuple(layout.profile for layout in LAYOUTS.values())
 TASK_STATES = frozenset(layout.task_state for layout in LAYOUTS.values())
 LOCAL = frozenset(pattern for layout in LAYOUTS.values() for pattern in layout.local)

@@ -22,6 +22,10 @@ def task_states(target: Target) -> list[Document]:
     return _read(target, locations.TASK_STATES, "devflow-task")
 
 
+def configs(target: Target) -> list[Document]:
+    return _read(target, locations.CONFIGS, "devflow-config")
+
+
 def each_profile(target: Target, rule: Rule, needs: Sequence[str] | None = ()) -> Findings:
     """Apply `rule` where the fields that it `needs` are valid; with None, to every file."""
     return _each(profiles(target), "shared profile", rule, needs)
