@@ -66,7 +66,7 @@ def approval_receipt(target: Target) -> Findings:
 
 @PROFILE.check("no-absolute-path", clause="ADR 0027")
 def no_absolute_path(target: Target) -> Findings:
-    """The profile holds no absolute path."""
+    """The profile contains no path that belongs to its author's machine."""
 
     def rule(profile: Document) -> Findings:
         fix = "make it relative to the repo, or move it to the local overlay"

@@ -98,6 +98,10 @@ def test_the_spelling_of_a_file_does_not_matter(project, save):
     [
         {"value": "Routes such as /api/v1/orders and /users/42 are versioned."},
         {"value": "/api/v1/orders"},
+        {"value": "Containers write logs to /var/log/app."},
+        {"value": "Read /etc/shop.conf, run /usr/bin/env, cache in /tmp/shop and /mnt/data."},
+        {"value": r"The service installs to C:\ProgramData\Shop and reads file:///etc/hosts."},
+        {"value": "/var/log/app"},
         {"value": "See https://example.com/home/docs, src/var/log and ./tmp/out."},
         {"value": "Run /review before merging; read and/or write; import from @/lib/db."},
         {"value": r"Match a:\d+ in $HOME/tmp/x, ${ROOT}/var/x, <root>/etc/x and **/tmp/x."},

@@ -1,29 +1,32 @@
-"""Absolute paths, which tie a shared profile to one machine (ADR 0027).
-
-`/orders/42` could be a path or a web route. A value that is nothing else counts as a path, unless
-its field or its first segment says route. In prose, only the roots of real file systems count.
-"""
+"""Paths on the author's machine, which do not belong in a shared profile (ADR 0027)."""
 
 import re
 from collections.abc import Iterator
 
 from pytest_shipmanifest.readers.schema import Fault, FieldPath, shown
 
-_ROOTS = (
-    "home|Users|root|tmp|var|opt|usr|etc|srv|mnt|private|Volumes|Applications|Library|nix"
-    "|workspace|workspaces"
+_PERSONAL = (
+    "home|Users|root|private|Volumes|media|workspaces"
+    "|var/home|usr/home|var/folders|run/media|mnt/[a-z]"
+)
+# These are the same on every machine or container that runs the project.
+_SYSTEM = (
+    r"/(?:var|etc|usr|opt|srv|tmp|run|dev|proc|sys|bin|mnt|nix|app|workspace|Library|Applications)"
+    r"(?:/|$)|[A-Za-z]:[\\/]+(?:Windows|Program)"
 )
 _IN_PROSE = re.compile(
     rf"""(?<![\w./~*}}\]>)\\-])          # not the tail of a URL or of a relative path
-    (?: /(?:{_ROOTS})/[\w.]
-      | [A-Za-z]:(?:\\\\?|/)\w\w         # a Windows drive
+    (?: /(?:{_PERSONAL})/[\w.]
+      | (?!{_SYSTEM})[A-Za-z]:(?:\\\\?|/)\w\w  # a Windows drive
       | \\\\[\w.-]{{2,}}\\\w             # a Windows share
-      | file://
+      | file://(?:(?!{_SYSTEM})|/(?:{_PERSONAL})/)
     )[^\s"'`,;)]*""",
     re.VERBOSE,
 )
 _ROOTED = re.compile(r"/|\\\\|~\w*/|[A-Za-z]:[\\/]")
-_LONE_PATH = re.compile(rf"(?!/(?:api|v\d+)/)~?/[\w.@-]+/\S*|/(?:{_ROOTS})|[A-Za-z]:[\\/]\S*")
+_LONE_PATH = re.compile(
+    rf"(?!/(?:api|v\d+)/|{_SYSTEM})(?:~?/[\w.@-]+/\S*|/(?:{_PERSONAL})|[A-Za-z]:[\\/]\S*)"
+)
 _PATH_FIELD = re.compile(r"(?:^|[_-]|(?=[A-Z]))(?i:ref|path|dir|directory|root|file)s?$")
 _ROUTE_FIELD = re.compile(r"(?i)contract|route|endpoint|url|api$|basepath")
 
@@ -50,6 +53,7 @@ def _absolute_path(text: str, fields: list[str]) -> str | None:
 
 
 def _is_path(text: str, fields: list[str]) -> bool:
+    """A value such as `/orders/42` could also be a web route, so its field names decide."""
     if fields[-1].startswith("sourceRef"):
         return True
     if any(map(_ROUTE_FIELD.search, fields)):
