@@ -36,10 +36,11 @@ def schema_version(target: Target) -> Findings:
 
 @LIFECYCLE.check("status", clause="ADR 0025, 0029")
 def status(target: Target) -> Findings:
-    """The status exists; `finished` has its receipt; only `blocked` has resume fields."""
+    """The status is known, the fields fit it, and a successful task has no failed validation."""
 
     def rule(task: Document) -> Findings:
-        return task.findings(task_state.status_faults(_version_5(task)), _RESTART)
+        yield from task.findings(task_state.failed_validations(task.data), _RESTART)
+        yield from task.findings(task_state.status_faults(_version_5(task)), _RESTART)
 
     return each_task(target, rule)
 

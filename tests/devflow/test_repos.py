@@ -350,3 +350,81 @@ def test_a_broken_configuration_file_fails(project, text):
     project.write(".codex/dev-flow.yaml", text)
     (finding,) = found(project)["dev-flow/profile/something-to-judge"]
     assert finding.path == ".codex/dev-flow.yaml"
+
+
+def version_6(project, status="assuring", **receipt):
+    task = project.add_task()
+    state = task.read() | {"schemaVersion": 6, "status": status, "risk": "medium"}
+    state["shape"]["contract"]["artifactId"] = state.pop("artifactId")
+    state["planApproval"] |= receipt
+    examples.bind_task(state)
+    task.write(state)
+    return task
+
+
+@pytest.mark.parametrize(
+    ("status", "resume_to"),
+    [("assuring", None), ("blocked", "assuring"), ("unheard_of", None), ("blocked", "unheard_of")],
+)
+def test_a_tampered_contract_fails_in_a_newer_status(project, status, resume_to):
+    task = version_6(project, status)
+    task.set("resumeTo", resume_to)
+    assert found(project) == {}
+    task.set("shape.contract.objective", "Something else")
+    assert set(found(project)) == {APPROVED}
+
+
+def test_version_6_needs_an_approval_only_after_gate(project):
+    version_6(project, "awaiting_shape_decision").remove("planApproval")
+    assert (found(project), APPROVED in not_run(project)) == ({}, False)
+    version_6(project).remove("planApproval")
+    assert set(found(project)) == {APPROVED}
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("schemaVersion", 5),
+        ("risk", "high"),
+        ("shape.contract.risk", "critical"),
+        ("planApproval.issueRef", ""),
+        ("planApproval.schemaVersion", 2),
+        ("planApproval.actor", "agent"),
+        ("planApproval.artifactId", "another-plan"),
+    ],
+)
+def test_a_policy_may_approve_within_its_limits(project, field, value):
+    task = version_6(project, "executing", actor="autonomous_policy", issueRef="#12")
+    assert found(project) == {}
+    task.set(field, value, reseal=True)
+    assert set(found(project)) == {APPROVED}
+
+
+@pytest.mark.parametrize("version", [5, 6])
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        ({"results": {"V1": "passed"}}, {"results": {"V1": "failed"}}),
+        ({"results": {"V1": True}}, {"results": {"V1": False}}),
+        ({"validations": [{"result": "not_applicable"}]}, {"validations": [{"result": "FAIL"}]}),
+        ({"checks": [{"passed": True, "cached": False}]}, {"checks": [{"passed": False}]}),
+        ({"failed": []}, {"failed": ["V1"]}),
+        ({"failed": 0}, {"failed": 1}),
+    ],
+)
+def test_a_finished_task_has_no_failed_validation(project, version, good, bad):
+    task = project.add_task(status="finished")
+    task.set("schemaVersion", version)
+    task.set("verificationReceipt", good)
+    assert found(project) == {}
+    task.set("verificationReceipt", bad)
+    assert set(found(project)) == {"dev-flow/lifecycle/status"}
+
+
+def test_failed_evidence_is_a_fault_once_version_6_claims_success(project):
+    task = version_6(project)
+    task.set("assurance", {"evidenceIndex": [{"result": "passed"}, {"result": "failed"}]})
+    assert found(project) == {}
+    task.set("assurance.receipt", {"taskId": "task-1"})
+    (finding,) = found(project)["dev-flow/lifecycle/status"]
+    assert finding.about == "assurance.evidenceIndex.1.result"

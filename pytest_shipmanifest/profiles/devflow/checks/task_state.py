@@ -47,6 +47,33 @@ def status_faults(state: State) -> Iterator[Fault]:
             yield Fault((name,), f"belongs to a blocked task, and this one is {status}")
 
 
+def failed_validations(state: State) -> Iterator[Fault]:
+    """Failures recorded by a task that claims success, in any version."""
+    if state["status"] == "finished":
+        yield from _failures(state.get("verificationReceipt"), ("verificationReceipt",))
+    # In version 6 a successful task stays in `assuring`, and gains `assurance.receipt`.
+    assurance = state.get("assurance")
+    if isinstance(assurance, dict) and assurance.get("receipt"):
+        yield from _failures(assurance.get("evidenceIndex"), ("assurance", "evidenceIndex"))
+
+
+def _failures(value: object, path: FieldPath) -> Iterator[Fault]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _failures(item, (*path, key))
+    elif _is_failure(value, path):
+        yield Fault(path, "records a failed validation, but the task claims to have succeeded")
+
+
+def _is_failure(value: object, path: FieldPath) -> bool:
+    """ADR 0025 gives results no format, so the usual ways to write a failure all count."""
+    if "failed" in path[-2:]:  # a flag, a count or a list of ids
+        return bool(value)
+    if value is False:
+        return path[-1] in ("passed", "ok", "success") or "results" in path[-2:]
+    return str(value).lower() in ("fail", "failed", "failure", "error")
+
+
 def history_faults(state: State) -> Iterator[Fault]:
     if malformed := malformed_history(state):
         yield from malformed

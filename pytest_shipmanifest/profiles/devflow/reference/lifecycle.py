@@ -21,7 +21,9 @@ NEXT_STATUSES = {
 STOPPED = ("blocked", "cancelled", "failed")
 STATUSES = (*NEXT_STATUSES, "finished", *STOPPED)
 ASSURE = ("reviewing", "resolving_assure", "verifying")
-BUILD_OR_LATER = ("executing", *ASSURE, "finished")
+# Version 6 adds `awaiting_shape_decision`, and replaces ASSURE and `finished` with `assuring`.
+BUILD_OR_LATER = ("executing", *ASSURE, "finished", "assuring")
+KNOWN_IN_ANY_VERSION = (*STATUSES, "awaiting_shape_decision", "assuring")
 
 
 def require_version(version: int) -> None:
@@ -39,11 +41,6 @@ def next_statuses(status: str, resume_to: str | None = None) -> tuple[str, ...]:
     if resume_to not in NEXT_STATUSES:
         raise Refused(f"a blocked task resumes to a live status, not to {resume_to!r}")
     return (resume_to, *STOPPED)
-
-
-def needs_approval(status: object, resume_to: object) -> bool:
-    """A task that was blocked in BUILD or ASSURE goes on from there, so it needs one too."""
-    return (resume_to if status == "blocked" else status) in BUILD_OR_LATER
 
 
 def announcement(source: str, destination: str) -> str | None:

@@ -47,7 +47,7 @@ def plan_approval_faults(state: Fields, task_id: str | None = None) -> Iterator[
         yield from _mismatch(state, path, contract["digest"], "the contract's")
     identity = {
         "taskId": state.get("taskId") or state.get("id") or task_id,
-        "artifactId": state.get("artifactId"),
+        "artifactId": state.get("artifactId") or contract.get("artifactId"),
     }
     for name, own in identity.items():
         if own is not None:
