@@ -1,10 +1,12 @@
 """A Work Manifest lists its tasks in dependency order, and is right about which can run."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from posixpath import normpath
 
-from pytest_shipmanifest.findings import Criterion, Findings
+from pytest_shipmanifest.findings import Criterion, Findings, Target
+from pytest_shipmanifest.profiles.arreio.readers import listed_tasks
 from pytest_shipmanifest.profiles.arreio.readers.artifact import MANIFEST, Artifact
-from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact
+from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact, judge_each, readable
 from pytest_shipmanifest.profiles.arreio.reference import scheduling
 from pytest_shipmanifest.profiles.arreio.reference.contract import (
     COMPLETED,
@@ -14,6 +16,7 @@ from pytest_shipmanifest.profiles.arreio.reference.contract import (
     WITH_UPSTREAM,
     WITHOUT_UPSTREAM,
 )
+from pytest_shipmanifest.readers.schema import shown
 
 MANIFESTS = Criterion("manifests", "", "arreio/manifests")
 
@@ -57,6 +60,31 @@ def tasks_have_files(manifest: Artifact) -> Findings:
         if task["id"] not in manifest.work.by_id:
             fix = "correct the id, or restore the file"
             yield manifest.finding(("tasks", position), f"{task['id']} has no task file", fix)
+
+
+@MANIFESTS.check("tasks-match-their-files", clause="Work Manifest")
+def tasks_match_their_files(target: Target) -> Findings:
+    """A task file has the same dependencies and test as the newest manifest that lists the task."""
+    newest: dict[str, Artifact] = {}
+    for manifest in readable(target, MANIFEST):
+        for task_id in listed_tasks.task_ids(manifest):
+            if task_id not in newest or not newest[task_id].is_newer_than(manifest):
+                newest[task_id] = manifest
+
+    def matches_the_files(manifest: Artifact) -> Findings:
+        for entry in manifest.section("tasks"):
+            task = manifest.work.by_id.get(entry["id"])
+            if not task or task.problem or newest[task.id] is not manifest:
+                continue
+            for name, ours, theirs in (
+                ("dependencies", list(task.dependencies), entry["dependencies"]),
+                ("files.test", task.files("test"), entry["files"]["test"]),
+            ):
+                if _normalized(ours) != _normalized(theirs):
+                    message = f"{name} is {shown(ours)}, but {shown(theirs)} in {manifest.path}"
+                    yield task.finding(name, message, "correct the task file, or run Triage again")
+
+    return judge_each(target, (MANIFEST,), matches_the_files)
 
 
 @MANIFESTS.check("readiness-is-right", clause="Work Manifest")
@@ -111,6 +139,10 @@ def dependency_warning_fits(manifest: Artifact) -> Findings:
         ):
             message = f"{task['id']} has unmet dependencies, and no decision is recorded"
             yield manifest.finding(where, message, f"write {WITHOUT_UPSTREAM} or {WITH_UPSTREAM}")
+
+
+def _normalized(names: Iterable[object]) -> set[str]:
+    return {normpath(str(name)) for name in names}
 
 
 def _may_count_as_ready(manifest: Artifact) -> set[str]:

@@ -114,6 +114,7 @@ IN_PROGRESS = "logs/logged-tasks-are-not-in-progress"
 GATE_TRACES = "logs/gate-traces-fit-outcomes"
 REGRESSIONS = "logs/regressions-follow-the-baseline"
 IN_ORDER = "manifests/tasks-are-in-dependency-order"
+MATCH = "manifests/tasks-match-their-files"
 SNAPSHOT = both(
     put("plan", "baseline", {"state": "snapshot-and-continue", "known-failing-snapshot": ["a"]}),
     put("log", "regression-detection.baseline-state", "snapshot-and-continue"),
@@ -235,8 +236,12 @@ FAULTS = [
           "manifest", "input-shape:"),
 
     Fault(IN_ORDER, "planned", put("manifest", "tasks.1.dependencies", [T03]), "manifest", T03,
-          ("plans/dependencies-run-first",)),
-    Fault(IN_ORDER, "run", put("manifest", "tasks.1.dependencies", [T09]), "manifest", T09),
+          ("plans/dependencies-run-first", MATCH)),
+    Fault(IN_ORDER, "run", put("manifest", "tasks.1.dependencies", [T09]), "manifest", T09,
+          (MATCH,)),
+    in_field(MATCH, "run", "T02", "dependencies", []),
+    in_field(MATCH, "run", "T04", "dependencies", [T01, T02]),
+    in_field(MATCH, "planned", "T02", "files.test", ["tests/easier.py"]),
     Fault("manifests/tasks-belong-to-the-work", "planned",
           both(delete("plan"), put("manifest", "tasks.2.id", "2026-01-14-001-T03")),
           "manifest", "2026-01-14", ("manifests/tasks-have-files",)),

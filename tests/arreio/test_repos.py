@@ -163,6 +163,14 @@ def without_git(work):
 def depends_on_other_work(work):
     other = ArreioWork(work.root, "2026-01-14-001").build(1)
     work.set("T01", "dependencies", [other.task_id("T01")])
+    work.set("manifest", "tasks.0.dependencies", [other.task_id("T01")])
+
+
+def edited_and_triaged_again(work):
+    text = work.path("manifest").read_text().replace("001-triage", "000-triage")
+    text = text.replace("T09:10", "T12:10").replace("tests/part2.py", "tests/renamed.py")
+    work.path("manifest").with_name("2026-01-15-000-triage.md").write_text(text)
+    work.set("T02", "files.test", ["tests/renamed.py"])
 
 
 def with_neighbours(work):
@@ -177,7 +185,7 @@ HEALTHY = [
     lambda work: work.build(["completed", "in-progress", "not-started"]),
     lambda work: work.replace("index", "plan-id:", "title: a: b\nplan-id:"),
     lambda work: work.replace("index", "\n---\n", "\n"),
-    lambda work: work.set("T02", "files.test", "tests/one.py").set("T02", "dependencies", T01),
+    lambda work: work.set("T02", "files.test", "./tests/part2.py").set("T02", "dependencies", T01),
     lambda work: work.set("plan", "execution-list", {"serial": [T01, T02, T03], "parallel": None}),
     lambda work: work.build(mode="inline").set("manifest", "tasks.0.risk", "high"),
     lambda work: work.set("plan", "policy.skip", "in other words"),
@@ -191,6 +199,7 @@ HEALTHY = [
     retried_and_completed,
     without_git,
     depends_on_other_work,
+    edited_and_triaged_again,
     with_neighbours,
 ]
 
@@ -217,6 +226,7 @@ def test_one_bad_file_hides_no_other(work):
     assert set(findings(work.root, "arreio")) == {
         "arreio/tasks/files-are-readable",
         "arreio/tasks/one-test",
+        "arreio/manifests/tasks-match-their-files",
     }
 
 

@@ -81,11 +81,20 @@ def run_without_upstream(artifact: Artifact) -> set[str]:
     declared |= artifact.get("upstream-skipped") is True or bool(_PROCEEDED.search(prose))
     if not declared or artifact.get("input-shape") != "task-file":
         return set()
+    return task_ids(artifact)
+
+
+def task_ids(artifact: Artifact) -> set[str]:
+    """The tasks that a manifest or plan lists as YAML, or else those that its prose mentions."""
     if artifact.is_valid("tasks"):
         return {task["id"] for task in artifact.fields["tasks"]}
     if artifact.is_valid("execution-list"):
         return {entry.task_id for entry in entries(artifact)}
-    return {_full_id(artifact, named) for named in _TASK.finditer(prose)}
+    return {
+        _full_id(artifact, named)
+        for block in artifact.blocks
+        for named in _TASK.finditer(block.text)
+    }
 
 
 def _full_id(artifact: Artifact, named: re.Match[str]) -> str:
