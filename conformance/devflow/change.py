@@ -1,8 +1,16 @@
 """With `--ship-base`: the shared profile changes only through a new approval."""
 
-from pytest_shipmanifest.findings import CHANGE, Criterion, Findings, Target
+from functools import lru_cache
+
+from pytest_shipmanifest.errors import NotRun
+from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Target
 from pytest_shipmanifest.profiles import change_gate
-from pytest_shipmanifest.profiles.devflow.checks import change
+from pytest_shipmanifest.profiles.devflow.readers import locations
+from pytest_shipmanifest.profiles.devflow.readers.document import Document
+from pytest_shipmanifest.profiles.devflow.readers.reading import each_profile, profiles
+from pytest_shipmanifest.profiles.devflow.reference.digest import canonical
+from pytest_shipmanifest.profiles.devflow.reference.receipts import Fields
+from pytest_shipmanifest.readers.schema import Fault
 
 PROFILE_CHANGE = Criterion(CHANGE, "of the profile", "change/dev-flow")
 
@@ -12,28 +20,84 @@ _APPROVE = "make the change through `$dev-flow init`, and have a user approve it
 @PROFILE_CHANGE.check("profile-is-kept", clause="ADR 0027")
 def profile_is_kept(target: Target) -> Findings:
     """A shared profile may move between its names, but is not deleted."""
-    return change.deletions(target)
+    earlier = _earlier_profiles(target)
+    if not earlier:
+        raise NotRun("there was no shared profile at the merge base")
+    if not profiles(target):
+        fix = "restore it; approved decisions change only through `$dev-flow init`"
+        yield Finding("the shared profile was deleted", earlier[-1].path, fix=fix)
 
 
 @PROFILE_CHANGE.check("revision-rises", clause="ADR 0027")
-def revision_rises(target: Target) -> Findings:
+@each_profile(needs=["revision"])
+def revision_rises(profile: Document, target: Target) -> Findings:
     """Changed content has a higher revision, and the revision never falls."""
-    return change.compare(target, change.revision_faults, _APPROVE)
+    before, after = _predecessor(target, profile), profile.data
+    if _content_changed(before, after) and after["revision"] <= before["revision"]:
+        fault = Fault(
+            ("revision",), f"the content changed, so it must be above {before['revision']}"
+        )
+        yield from profile.findings([fault], _APPROVE)
+    elif after["revision"] < before["revision"]:
+        fault = Fault(("revision",), f"fell from {before['revision']} to {after['revision']}")
+        yield from profile.findings([fault], _APPROVE)
 
 
 @PROFILE_CHANGE.check("receipt-is-new", clause="ADR 0027")
-def receipt_is_new(target: Target) -> Findings:
+@each_profile(needs=["revision"])
+def receipt_is_new(profile: Document, target: Target) -> Findings:
     """Changed content has a new approval receipt."""
-    return change.compare(target, change.reused_receipt, _APPROVE)
+    before, after = _predecessor(target, profile), profile.data
+    if _content_changed(before, after) and not _renewed(before, after, "receiptDigest"):
+        fault = Fault(("approval", "receiptDigest"), "the content changed, and has no new receipt")
+        yield from profile.findings([fault], _APPROVE)
 
 
 @PROFILE_CHANGE.check("approval-time-is-new", clause="ADR 0027", level="should")
-def approval_time_is_new(target: Target) -> Findings:
+@each_profile(needs=["revision"])
+def approval_time_is_new(profile: Document, target: Target) -> Findings:
     """A new receipt has its own time; the old time suggests digests recomputed by hand."""
-    return change.compare(target, change.reused_time, _APPROVE)
+    before, after = _predecessor(target, profile), profile.data
+    resealed = _renewed(before, after, "receiptDigest") and _content_changed(before, after)
+    if resealed and not _renewed(before, after, "approvedAt"):
+        fault = Fault(("approval", "approvedAt"), "the new receipt has the time of the old one")
+        yield from profile.findings([fault], _APPROVE)
 
 
 @PROFILE_CHANGE.check("baseline-excuses-nothing-new", clause="")
 def baseline_excuses_nothing_new(target: Target) -> Findings:
     """Each new entry of the baseline is for a failure that the base already had."""
     return change_gate.new_excuses(target, "dev-flow")
+
+
+def _content_changed(before: Fields, after: Fields) -> bool:
+    # Neither the stored digests, which may be stale, nor `==`, for which true is 1.
+    return canonical(before.get("content")) != canonical(after.get("content"))
+
+
+def _renewed(before: Fields, after: Fields, name: str) -> bool:
+    old, new = (
+        receipt.get(name) if isinstance(receipt, dict) else None
+        for receipt in (before.get("approval"), after.get("approval"))
+    )
+    return new not in (None, old)
+
+
+def _predecessor(target: Target, profile: Document) -> Fields:
+    """The profile that had this path; after a move, the one with the highest revision."""
+    earlier = _earlier_profiles(target)
+    if not earlier:
+        raise NotRun("it was not in git at the merge base")
+    candidates = [document for document in earlier if document.path == profile.path] or earlier
+    valid: list[Fields] = [
+        document.data for document in candidates if document.has_valid("revision")
+    ]
+    if not valid:
+        raise NotRun("it was malformed at the merge base")
+    return max(valid, key=lambda data: data["revision"])
+
+
+@lru_cache(maxsize=1)
+def _earlier_profiles(target: Target) -> list[Document]:
+    contents = target.base.read_many(list(locations.PROFILES)) if target.base else {}
+    return [Document.of(path, content, "devflow-profile") for path, content in contents.items()]

@@ -14,58 +14,47 @@ _RESTART = "delete this state and start the task again; only dev-flow may write 
 
 
 @LIFECYCLE.check("shape", clause="ADR 0029")
-def shape(target: Target) -> Findings:
+@each_task(needs=None)
+def shape(task: Document, target: Target) -> Findings:
     """A task state can be read, and has a schema version and a status."""
-    return each_task(target, lambda task: task.schema_findings(_RESTART), needs=None)
+    return task.schema_findings(_RESTART)
 
 
 @LIFECYCLE.check("schema-version", clause="ADR 0025, 0029")
-def schema_version(target: Target) -> Findings:
+@each_task(needs=["schemaVersion"])
+def schema_version(task: Document, target: Target) -> Findings:
     """No task state is older than version 5."""
-
-    def rule(task: Document) -> Findings:
-        try:
-            lifecycle.require_version(task.data["schemaVersion"])
-        except Refused as error:
-            yield from task.findings([Fault(("schemaVersion",), str(error))], _RESTART)
-        except Unsupported as error:
-            raise NotRun(str(error)) from None
-
-    return each_task(target, rule, needs=["schemaVersion"])
+    try:
+        lifecycle.require_version(task.data["schemaVersion"])
+    except Refused as error:
+        yield from task.findings([Fault(("schemaVersion",), str(error))], _RESTART)
+    except Unsupported as error:
+        raise NotRun(str(error)) from None
 
 
 @LIFECYCLE.check("status", clause="ADR 0025, 0029")
-def status(target: Target) -> Findings:
+@each_task()
+def status(task: Document, target: Target) -> Findings:
     """The status is known, the fields fit it, and a successful task has no failed validation."""
-
-    def rule(task: Document) -> Findings:
-        yield from task.findings(task_state.failed_validations(task.data), _RESTART)
-        yield from task.findings(task_state.status_faults(_version_5(task)), _RESTART)
-
-    return each_task(target, rule)
+    yield from task.findings(task_state.failed_validations(task.data), _RESTART)
+    yield from task.findings(task_state.status_faults(_version_5(task)), _RESTART)
 
 
 @LIFECYCLE.check("legal-history", clause="ADR 0025, 0029")
-def legal_history(target: Target) -> Findings:
+@each_task()
+def legal_history(task: Document, target: Target) -> Findings:
     """The history is an unbroken chain of legal moves, in order, that ends at the status."""
-
-    def rule(task: Document) -> Findings:
-        return task.findings(task_state.history_faults(_version_5(task)), _RESTART)
-
-    return each_task(target, rule)
+    return task.findings(task_state.history_faults(_version_5(task)), _RESTART)
 
 
 @LIFECYCLE.check("resumes-where-it-stopped", clause="ADR 0029", level="should")
-def resumes_where_it_stopped(target: Target) -> Findings:
+@each_task()
+def resumes_where_it_stopped(task: Document, target: Target) -> Findings:
     """A blocked task resumes to the status in which it was blocked."""
-
-    def rule(task: Document) -> Findings:
-        state = _version_5(task)
-        if task_state.malformed_history(state):
-            raise NotRun("the history is malformed")
-        return task.findings(task_state.resumed_elsewhere(state), "check that no work was skipped")
-
-    return each_task(target, rule)
+    state = _version_5(task)
+    if task_state.malformed_history(state):
+        raise NotRun("the history is malformed")
+    return task.findings(task_state.resumed_elsewhere(state), "check that no work was skipped")
 
 
 def _version_5(task: Document) -> task_state.State:

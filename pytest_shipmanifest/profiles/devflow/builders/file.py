@@ -8,7 +8,7 @@ from typing import Any
 
 from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.devflow.builders.examples import seal
-from pytest_shipmanifest.profiles.devflow.readers.parsing import parse
+from pytest_shipmanifest.profiles.devflow.readers.document import parse
 from pytest_shipmanifest.profiles.devflow.reference.receipts import Fields
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.writers import yamlwriter

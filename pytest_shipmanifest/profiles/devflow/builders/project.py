@@ -9,9 +9,9 @@ from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.profiles.arguments import require_choice, require_file_name, require_number
 from pytest_shipmanifest.profiles.devflow.builders import examples
 from pytest_shipmanifest.profiles.devflow.builders.file import DevFlowFile
-from pytest_shipmanifest.profiles.devflow.checks.drift import SCHEME
 from pytest_shipmanifest.profiles.devflow.readers.locations import LAYOUTS, example
 from pytest_shipmanifest.profiles.devflow.reference import lifecycle
+from pytest_shipmanifest.profiles.devflow.reference.decisions import SCHEME
 from pytest_shipmanifest.profiles.devflow.reference.receipts import Fields
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.readers.files import StrPath

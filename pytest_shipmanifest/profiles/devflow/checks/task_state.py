@@ -39,7 +39,7 @@ def status_faults(state: State) -> Iterator[Fault]:
     if status not in STATUSES:
         yield Fault(("status",), unknown("status", status, STATUSES))
     elif status in ("blocked", "finished"):
-        yield from _schema_faults(state, status)
+        yield from schema.faults(state, "devflow-task", status)
     if status == "finished" and state.get("verificationReceipt") == {}:
         yield Fault(("verificationReceipt",), "is empty")
     for name in ("resumeTo", "resumeReason"):
@@ -99,7 +99,7 @@ def history_faults(state: State) -> Iterator[Fault]:
 
 
 def malformed_history(state: State) -> list[Fault]:
-    return _schema_faults(state, "recorded") or [
+    return schema.faults(state, "devflow-task", "recorded") or [
         Fault((*path, *fault.path), fault.problem)
         for path, entry in _transition_entries(state)
         for fault in _transition_faults(json.dumps({k: entry[k] for k in _MOVE if k in entry}))
@@ -137,10 +137,9 @@ def _may_resume(stopped_at: str | None, destination: str) -> bool:
     """The history does not keep a past `resumeTo`, so any status one legal move on is allowed."""
     if destination not in NEXT_STATUSES:
         return False
-    return stopped_at not in NEXT_STATUSES or destination in (
-        stopped_at,
-        *NEXT_STATUSES[stopped_at],
-    )
+    if stopped_at not in NEXT_STATUSES:
+        return True
+    return destination in (stopped_at, *NEXT_STATUSES[stopped_at])
 
 
 def _transitions(state: State) -> list[Transition]:
@@ -158,8 +157,4 @@ def _transition_entries(state: State) -> Iterator[tuple[FieldPath, State]]:
 
 @lru_cache(maxsize=1024)  # most tasks make the same moves, and `jsonschema` is slow
 def _transition_faults(move: str) -> list[Fault]:
-    return _schema_faults(json.loads(move), "transition")
-
-
-def _schema_faults(value: object, definition: str) -> list[Fault]:
-    return schema.faults(value, "devflow-task", definition)
+    return schema.faults(json.loads(move), "devflow-task", "transition")

@@ -7,8 +7,7 @@ from typing import Any
 
 from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.findings import Finding
-from pytest_shipmanifest.profiles.devflow.readers.parsing import parse
-from pytest_shipmanifest.readers import files, schema, yamltext
+from pytest_shipmanifest.readers import files, jsontext, schema, yamltext
 from pytest_shipmanifest.readers.schema import Fault, FieldPath
 
 _ITEM_NAMES = ("key", "id", "sourceRef", "sequence")
@@ -72,6 +71,15 @@ class Document:
                 node = node.get(part)
                 parts.append(part)
         return ".".join(parts)
+
+
+def parse(path: str, text: str) -> Any:
+    """Raises `Unreadable`, also for a key with two values: a digest would cover only one."""
+    if path.endswith(".json"):
+        return jsontext.load(text, unique_keys=True)
+    data = yamltext.load(text, typed=True)
+    yamltext.require_no_repeats(data)
+    return data
 
 
 def _item_name(item: object) -> str:

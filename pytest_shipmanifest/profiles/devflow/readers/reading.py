@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
-from pytest_shipmanifest.findings import Findings, Target, of_one_file
+from pytest_shipmanifest.findings import Findings, Judge, Target, of_one_file
 from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.profiles.devflow.readers import locations
 from pytest_shipmanifest.profiles.devflow.readers.document import Document
 
-Rule = Callable[[Document], Findings]
+Rule = Callable[[Document, Target], Findings]
+# The fields that must be valid before a rule can run. With None, it runs on every file.
+Needs = Sequence[str] | None
 
 
 @lru_cache(maxsize=1)
@@ -26,27 +28,33 @@ def configs(target: Target) -> list[Document]:
     return _read(target, locations.CONFIGS, "devflow-config")
 
 
-def each_profile(target: Target, rule: Rule, needs: Sequence[str] | None = ()) -> Findings:
-    """Apply `rule` where the fields that it `needs` are valid; with None, to every file."""
-    return _each(profiles(target), "shared profile", rule, needs)
+def each_profile(needs: Needs = ()) -> Callable[[Rule], Judge]:
+    """Turn a rule about one shared profile into a check."""
+    return _as_check(profiles, "shared profile", needs)
 
 
-def each_task(
-    target: Target, rule: Rule, needs: Sequence[str] | None = ("schemaVersion", "status")
-) -> Findings:
-    return _each(task_states(target), "task state", rule, needs)
+def each_task(needs: Needs = ("schemaVersion", "status")) -> Callable[[Rule], Judge]:
+    """Turn a rule about one task state into a check."""
+    return _as_check(task_states, "task state", needs)
 
 
-def _each(
-    documents: list[Document], kind: str, rule: Rule, needs: Sequence[str] | None
-) -> Findings:
-    if not documents:
-        raise NotRun(f"the repo has no {kind}")
-    for document in documents:
-        if needs is not None and not document.has_valid(*needs):
-            yield NotRun(f"the {kind} is malformed", document.path)
-        else:
-            yield from of_one_file(document.path, partial(rule, document))
+def _as_check(
+    documents_of: Callable[[Target], list[Document]], kind: str, needs: Needs
+) -> Callable[[Rule], Judge]:
+    def decorate(rule: Rule) -> Judge:
+        def judge(target: Target) -> Findings:
+            if not documents_of(target):
+                raise NotRun(f"the repo has no {kind}")
+            for document in documents_of(target):
+                if needs is not None and not document.has_valid(*needs):
+                    yield NotRun(f"the {kind} is malformed", document.path)
+                else:
+                    yield from of_one_file(document.path, partial(rule, document, target))
+
+        judge.__doc__ = rule.__doc__
+        return judge
+
+    return decorate
 
 
 def _read(target: Target, patterns: Iterable[str], schema_name: str) -> list[Document]:

@@ -10,6 +10,8 @@ from pytest_shipmanifest.readers.schema import Fault, FieldPath
 
 Decisions = Sequence[dict[str, Any]]
 
+SCHEME = "sha256:"  # the prefix of a source fingerprint
+
 
 def graph_faults(decisions: Decisions) -> Iterator[Fault]:
     """Paths start at a position in `decisions`."""
@@ -19,9 +21,9 @@ def graph_faults(decisions: Decisions) -> Iterator[Fault]:
         key = decision["key"]
         if positions.setdefault(key, position) != position:
             yield Fault((position, "key"), f"an earlier decision also has the key {key!r}")
-        edges[key] += _needs(decision)
+        edges[key] += decision.get("dependsOn", ())
     for position, decision in enumerate(decisions):
-        for index, needed in enumerate(_needs(decision)):
+        for index, needed in enumerate(decision.get("dependsOn", ())):
             if needed not in positions:
                 yield Fault((position, "dependsOn", index), f"no decision has the key {needed!r}")
     for group in graph.cycles(edges):
@@ -36,7 +38,7 @@ def next_question(decisions: Decisions, active: str | None = None) -> str | None
     impacts: dict[str, float] = {
         decision["key"]: decision.get("impact", 0)
         for decision in decisions
-        if decision["key"] not in resolved and resolved.issuperset(_needs(decision))
+        if decision["key"] not in resolved and resolved.issuperset(decision.get("dependsOn", ()))
     }
     return active if active in impacts else max(impacts, key=impacts.__getitem__, default=None)
 
@@ -45,7 +47,7 @@ def invalidated(decisions: Decisions, changed: Iterable[str]) -> dict[str, str |
     """The changed keys and all their dependents, each with the key that it was reached from."""
     dependents = defaultdict(list)
     for decision in decisions:
-        for needed in _needs(decision):
+        for needed in decision.get("dependsOn", ()):
             dependents[needed].append(decision["key"])
     reached: dict[str, str | None] = dict.fromkeys(changed)
     pending = list(reached)
@@ -73,7 +75,3 @@ def changed_sources(
                 path = (position, "sourceFingerprints", index, "value")
                 changed.setdefault(decision["key"], (path, source))
     return changed
-
-
-def _needs(decision: dict[str, Any]) -> list[str]:
-    return list(decision.get("dependsOn", ()))

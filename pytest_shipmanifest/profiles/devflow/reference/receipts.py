@@ -11,8 +11,6 @@ Fields = dict[str, Any]
 
 PROFILE_BINDINGS = ("profileId", "revision", "contentDigest")
 
-_APPROVAL_COVERS = ("build",)  # never commit, push, pull request, merge, publish or release
-
 
 def content_faults(profile: Fields) -> Iterator[Fault]:
     actual = digest(profile.get("content"))
@@ -59,7 +57,8 @@ def plan_approval_faults(state: Fields, task_id: str | None = None) -> Iterator[
 
 
 def authorizes(state: Fields, action: str) -> bool:
-    return action in _APPROVAL_COVERS and not any(plan_approval_faults(state))
+    """An approval covers BUILD only, and never a commit, push, merge or release."""
+    return action == "build" and not any(plan_approval_faults(state))
 
 
 def _mismatch(document: Fields, path: FieldPath, wanted: object, whose: str) -> Iterator[Fault]:
