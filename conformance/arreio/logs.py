@@ -130,8 +130,7 @@ def regressions_follow_the_baseline(log: Artifact) -> Findings:
         message = f"the plan's baseline is {baseline['state']}"
         yield log.finding((name, "baseline-state"), message, "inherit the value unchanged")
     known = baseline.get("known-failing-snapshot") or ()
-    listed = detected["new-regressions"]
-    for test in sorted(set(listed).difference(execution.regressions(known, listed))):
+    for test in sorted(set(detected["new-regressions"]).intersection(known)):
         yield log.finding((name, "new-regressions"), f"{test} failed already", "drop it", test)
     for test in sorted(set(detected.get("snapshot-now-passing") or ()).difference(known)):
         message = f"{test} is not in the snapshot"

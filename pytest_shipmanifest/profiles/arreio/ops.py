@@ -33,7 +33,7 @@ def regressions(request: Message) -> Message:
     known = execution.known_failures(request["baseline"], request.get("snapshot", ()))
     return {
         "regressions": execution.regressions(known, request["failing"]),
-        "now_passing": execution.improvements(known, request["failing"]),
+        "now_passing": sorted(set(known) - set(request["failing"])),
     }
 
 

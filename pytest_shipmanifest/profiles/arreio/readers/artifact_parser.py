@@ -25,13 +25,12 @@ def is_input(text: str) -> bool:
 def parse_into(artifact: Artifact, text: str) -> None:
     """Raises `Unreadable`."""
     kind = artifact.kind
+    candidates = []
     if artifact.path.lower().endswith(".md"):
         header, header_line, _, _ = frontmatter.split(text)
         artifact.blocks = list(markdown.blocks(text))
         candidates = [(header, header_line)] if header else []
         candidates += [(fence.text, fence.line) for fence in _fences(artifact)]
-    else:
-        candidates = []
     marked = (found for found in candidates or [(text, 1)] if _is_header(kind, found[0]))
     chosen = next(marked, candidates[0] if candidates else None)
     if chosen is None:
@@ -106,7 +105,8 @@ def _add_sections(artifact: Artifact, fence: markdown.Block) -> None:
     heading = fence.headings[-1] if fence.headings else ""
     title = "-".join(re.findall("[a-z]+", heading.lower().partition("(")[0]))
     value = _load(fence.text, fence.line)
-    found = [(name, value[name], value.lines[name]) for name in sections if _has(value, name)]
+    keys = value.lines if isinstance(value, yamltext.Mapping) else {}
+    found = [(name, value[name], keys[name]) for name in sections if name in keys]
     if not found and title in sections and _could_be_section(artifact.kind, title, value):
         found = [(title, value, fence.line)]
     for name, section, line in found:
@@ -124,10 +124,6 @@ def _could_be_section(kind: Kind, section: str, value: object) -> bool:
 
 def _fences(artifact: Artifact) -> list[markdown.Block]:
     return [block for block in artifact.blocks if block.info.lower() in ("yaml", "yml")]
-
-
-def _has(value: object, name: str) -> bool:
-    return isinstance(value, yamltext.Mapping) and name in value
 
 
 def _has_key(text: str, *names: str) -> bool:

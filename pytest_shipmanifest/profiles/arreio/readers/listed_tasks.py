@@ -61,9 +61,8 @@ def logged_results(log: Artifact) -> Iterator[LoggedResult]:
     """
     if log.is_valid("results"):
         for position, row in enumerate(log.fields["results"]):
-            yield LoggedResult(
-                row["task-id"], {row["outcome"]}, line_of(log.fields, "results", position)
-            )
+            line = line_of(log.fields, "results", position)
+            yield LoggedResult(row["task-id"], {row["outcome"]}, line)
         return
     for block in log.blocks:
         named = _TASK.match(block.text.lstrip("*_`[").removeprefix("Task "))
@@ -79,9 +78,7 @@ def run_without_upstream(artifact: Artifact) -> set[str]:
     prose = "\n".join(block.text for block in artifact.blocks)
     declared = artifact.get("dependency-warning") == WITHOUT_UPSTREAM
     declared |= artifact.get("upstream-skipped") is True or bool(_PROCEEDED.search(prose))
-    if not declared or artifact.get("input-shape") != "task-file":
-        return set()
-    return task_ids(artifact)
+    return task_ids(artifact) if declared and artifact.get("input-shape") == "task-file" else set()
 
 
 def task_ids(artifact: Artifact) -> set[str]:

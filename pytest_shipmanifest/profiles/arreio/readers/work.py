@@ -64,18 +64,13 @@ def work_of(target: Target) -> Work:
     root = target.root
     checkout.require_checked_out(root / TASKS_FOLDER)
     # git keeps no empty folder, so one that is left on disk is no part of the repo.
-    paths_of = defaultdict(list)
-    for path in work_paths(root):
-        paths_of[path.split("/")[-2]].append(path)
-    return Work({name: _read_folder(root, Folder(name), paths) for name, paths in paths_of.items()})
-
-
-def work_paths(root: Path) -> list[str]:
-    """All that is directly in a work folder, whether or not it is checked out."""
     pattern = f"{TASKS_FOLDER}/[0-9]*/*"
     on_disk = (Path(p).as_posix() for p in iglob(pattern, root_dir=root, include_hidden=True))
-    paths = {*on_disk, *checkout.left_out_paths(root, pattern)}
-    return sorted(path for path in paths if re.fullmatch(WORK_ID, path.split("/")[-2]))
+    paths_of = defaultdict(list)
+    for path in sorted({*on_disk, *checkout.left_out_paths(root, pattern)}):
+        if re.fullmatch(WORK_ID, work_id := path.split("/")[-2]):
+            paths_of[work_id].append(path)
+    return Work({name: _read_folder(root, Folder(name), paths) for name, paths in paths_of.items()})
 
 
 def readable_tasks(target: Target) -> list[Task]:

@@ -102,7 +102,3 @@ def known_failures(baseline: str, snapshot: Collection[str]) -> Collection[str]:
 
 def regressions(known: Collection[str], failing: Collection[str]) -> list[str]:
     return sorted(set(failing) - set(known))
-
-
-def improvements(known: Collection[str], failing: Collection[str]) -> list[str]:
-    return sorted(set(known) - set(failing))
