@@ -17,9 +17,9 @@ def completed_tasks_stay_completed(target: Target) -> Findings:
     fix = "restore it, and put further work in a new task"
     for before, now in changes.tasks:
         if now is None and before.status == COMPLETED:
-            yield Finding(f"{before.id} was completed, and is gone", before.path, fix=fix)
+            yield Finding(f"{before.id} was completed, but was deleted", before.path, fix=fix)
         elif now and execution.reopens(before.status, now.status):
-            message = f"{before.id} was completed, and is now {now.status or 'of no known status'}"
+            message = f"{before.id} was completed, but is now {now.status or 'of no known status'}"
             yield now.finding("status", message, fix)
 
 
@@ -31,10 +31,11 @@ def ticks_are_never_reset(target: Target) -> Findings:
     for before, now in changes.tasks:
         was_ticked = any(box.ticked for box in before.boxes)
         if was_ticked and now and now.boxes and not any(box.ticked for box in now.boxes):
-            yield Finding("the checkbox was ticked", now.path, now.boxes[0].line, "tick it again")
+            yield Finding("the tick was removed", now.path, now.boxes[0].line, "tick it again")
     for path, earlier, row in changes.rows:
         if earlier.box.ticked and row and not row.box.ticked:
-            yield Finding(f"{row.label} was ticked", path, row.box.line, "tick it again", row.label)
+            message = f"the tick of {row.label} was removed"
+            yield Finding(message, path, row.box.line, "tick it again", row.label)
 
 
 @HISTORY.check("baseline-excuses-nothing-new", clause="")

@@ -20,9 +20,7 @@ def exist(target: Target) -> Findings:
             yield task.finding("dependencies", "`dependencies` is missing", fix)
         for other, line in task.dependencies.items():
             if other not in work_of(target).by_id:
-                yield Finding(
-                    f"the dependency {other} is no task's id", task.path, line, fix, other
-                )
+                yield Finding(f"no task has the id {other}", task.path, line, fix, other)
 
 
 @DEPENDENCIES.check("have-no-cycle", clause="Work Manifest")

@@ -31,7 +31,7 @@ def ticks_agree(target: Target) -> Findings:
     for folder, row, status in _rows(target):
         if row.box.ticked != execution.is_ticked(status):
             message = (
-                f"{row.label} is {status}, and its row is {'' if row.box.ticked else 'un'}ticked"
+                f"{row.label} is {status}, but its row is {'' if row.box.ticked else 'un'}ticked"
             )
             yield _at(folder, row, message, "correct the row or the task's status")
 
@@ -42,7 +42,7 @@ def stopped_rows_say_why(target: Target) -> Findings:
     for folder, row, status in _rows(target):
         if status in CARRIED and not _has_suffix(row, status):
             fix = f"append `{execution.row_suffix(status, '<reason>')}`"
-            yield _at(folder, row, f"{row.label} is {status}, and its row does not say why", fix)
+            yield _at(folder, row, f"{row.label} is {status}, but its row does not say why", fix)
 
 
 @INDEX.check("suffixes-are-current", clause="Resume Policy", level="should")
@@ -51,7 +51,7 @@ def suffixes_are_current(target: Target) -> Findings:
     for folder, row, status in _rows(target):
         for said in CARRIED if status in RUNNABLE else ():
             if _has_suffix(row, said):
-                message = f"{row.label} is {status}, and its row says {said}"
+                message = f"{row.label} is {status}, but its row says {said}"
                 yield _at(folder, row, message, "drop the suffix, or correct the status")
 
 

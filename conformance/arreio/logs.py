@@ -40,7 +40,7 @@ def one_row_for_each_planned_task(log: Artifact) -> Findings:
 @LOGS.check("gate-traces-fit-outcomes", clause="Per-Task Gates")
 @each_artifact(LOG)
 def gate_traces_fit_outcomes(log: Artifact) -> Findings:
-    """Gates are passed in order: all three by a finished task, and not all by a blocked one."""
+    """Gates are passed in order. A finished task passed all three, and a blocked one did not."""
     for position, row in enumerate(log.section("results")):
         passed = [row["gate-trace"][gate]["passed"] for gate in GATES]
         where, said = ("results", position, "gate-trace"), f"{row['task-id']} is {row['outcome']}"
@@ -70,7 +70,7 @@ def gate_times_rise(log: Artifact) -> Findings:
 @LOGS.check("counts-add-up", clause="Execution Log")
 @each_artifact(LOG)
 def counts_add_up(log: Artifact) -> Findings:
-    """The aggregators count the rows; where the rows are prose, they add up to their total."""
+    """The counts match the result rows or, if the rows are prose, add up to the total."""
     counts = log.section("aggregators")
     if log.is_valid("results"):
         rows = log.section("results")
@@ -120,7 +120,7 @@ def uncompleted_rows_are_listed(log: Artifact) -> Findings:
 @LOGS.check("regressions-follow-the-baseline", clause="Regression Policy")
 @each_artifact(LOG)
 def regressions_follow_the_baseline(log: Artifact) -> Findings:
-    """A log has its plan's baseline; regressions are outside its snapshot, improvements inside."""
+    """A log uses its plan's baseline. Known failures may start to pass, but cannot regress."""
     name = "regression-detection"
     if log.get(name, "baseline-state") == "red":
         fix = "resolve the baseline policy in Prepare"
@@ -131,7 +131,7 @@ def regressions_follow_the_baseline(log: Artifact) -> Findings:
         yield log.finding((name, "baseline-state"), message, "inherit the value unchanged")
     known = baseline.get("known-failing-snapshot") or ()
     for test in sorted(set(detected["new-regressions"]).intersection(known)):
-        yield log.finding((name, "new-regressions"), f"{test} failed already", "drop it", test)
+        yield log.finding((name, "new-regressions"), f"{test} is a known failure", "drop it", test)
     for test in sorted(set(detected.get("snapshot-now-passing") or ()).difference(known)):
         message = f"{test} is not in the snapshot"
         yield log.finding((name, "snapshot-now-passing"), message, "drop it", test)

@@ -48,8 +48,8 @@ def tasks_belong_to_the_work(manifest: Artifact) -> Findings:
     expanded = manifest.get("dependency-warning") == WITH_UPSTREAM
     for position, task in list(enumerate(tasks))[-1 if expanded else 0 :]:
         if not task["id"].startswith(work_id):
-            message = f"{task['id']} is no task of {work_id}"
-            yield manifest.finding(("tasks", position, "id"), message, "correct either id")
+            message = f"{task['id']} does not belong to the work {work_id}"
+            yield manifest.finding(("tasks", position, "id"), message, "correct the id")
 
 
 @MANIFESTS.check("tasks-have-files", clause="Work Manifest", level="should")
@@ -119,7 +119,7 @@ def completed_tasks_are_listed(manifest: Artifact) -> Findings:
 @MANIFESTS.check("dependency-warning-fits", clause="Work Manifest")
 @each_artifact(MANIFEST)
 def dependency_warning_fits(manifest: Artifact) -> Findings:
-    """Only a task-file run has a warning; it holds one task, and at most that task's upstream."""
+    """Only a task-file run has a warning. It lists one task, and perhaps its dependencies."""
     warning, where = manifest.section("dependency-warning"), ("dependency-warning",)
     if manifest.section("input-shape") != "task-file":
         if warning:
@@ -130,7 +130,7 @@ def dependency_warning_fits(manifest: Artifact) -> Findings:
         upstream = scheduling.unmet_upstream(tasks, task["id"]) if warning == WITH_UPSTREAM else ()
         for position, other in enumerate(tasks[:-1]):
             if other["id"] not in upstream:
-                message = f"{other['id']} is outside a run of {task['id']}"
+                message = f"{other['id']} is not needed for a run of {task['id']}"
                 yield manifest.finding(("tasks", position), message, "drop it, or fix the warning")
         if (
             not warning
@@ -156,7 +156,7 @@ def _may_count_as_ready(manifest: Artifact) -> set[str]:
 
 
 def _finished_since(manifest: Artifact, task_ids: Collection[str]) -> set[str]:
-    """A manifest has no status for tasks outside it. One unfinished now was unfinished then."""
+    """Use the task files for unlisted tasks: a task that is unfinished now always was."""
     return {task_id for task_id in task_ids if manifest.work.status(task_id) in FINISHED}
 
 

@@ -23,7 +23,7 @@ _LIST = ("execution-list",)
 @PLANS.check("list-fits-the-mode", clause="Execution Plan")
 @each_artifact(PLAN)
 def list_fits_the_mode(plan: Artifact) -> Findings:
-    """The list is in waves if the mode is parallel, else flat; empty only if nothing is ready."""
+    """Only a parallel plan lists tasks in waves. The list is empty only if no task is ready."""
     entries, mode = listed_tasks.entries(plan), plan.section("executionMode")
     if any(entry.in_wave != (mode == "parallel") for entry in entries):
         fix = "group it in waves" if mode == "parallel" else "write a flat list"
@@ -38,7 +38,7 @@ def list_fits_the_mode(plan: Artifact) -> Findings:
 @PLANS.check("list-matches-the-manifest", clause="Execution Plan")
 @each_artifact(PLAN)
 def list_matches_the_manifest(plan: Artifact) -> Findings:
-    """The list holds the manifest's ready tasks and what it needs to run, and no other task."""
+    """The list has the manifest's ready tasks and their dependencies, and no unknown task."""
     entries, tasks = listed_tasks.entries(plan), plan.source().section("tasks")
     by_id, listed = {task["id"]: task for task in tasks}, {entry.task_id for entry in entries}
     for entry in entries:
@@ -117,7 +117,7 @@ def gates_are_unaltered(plan: Artifact) -> Findings:
 @PLANS.check("skipping-upstream-was-chosen", clause="Execution Plan")
 @each_artifact(PLAN)
 def skipping_upstream_was_chosen(plan: Artifact) -> Findings:
-    """`upstream-skipped` is true for the one task of a run that proceeds anyway, and no other."""
+    """`upstream-skipped` is true only if the user chose to run a task before its dependencies."""
     skipped, where = plan.section("upstream-skipped"), ("upstream-skipped",)
     if skipped and (plan.get("input-shape") != "task-file" or len(listed_tasks.entries(plan)) != 1):
         yield plan.finding(where, "this is not a task-file run of one task", "write false")
@@ -133,7 +133,7 @@ def _other_mode(entries: list[listed_tasks.Entry], mode: str) -> str | None:
 
 
 def _dependencies(plan: Artifact, task_ids: list[str]) -> dict[str, list[str]]:
-    """As the manifest had them; if that is prose, as the task files have them."""
+    """Read dependencies from the manifest or, if it is prose, from the task files."""
     if plan.upstream and plan.upstream.is_valid("tasks"):
         return {task["id"]: task["dependencies"] for task in plan.upstream.section("tasks")}
     live = plan.work.by_id

@@ -35,7 +35,7 @@ def work_is_found(target: Target) -> Findings:
 
 @TASKS.check("files-are-readable", clause="Core Invariants")
 def files_are_readable(target: Target) -> Findings:
-    """Every Markdown file of a work folder, but its index, is a task with YAML frontmatter."""
+    """Each Markdown file in a work folder, except the index, is a task with YAML frontmatter."""
     if not work_of(target).tasks:
         raise NotRun("there is no task file")
     for task in work_of(target).tasks:
@@ -109,7 +109,7 @@ def checkbox_agrees(task: Task) -> Findings:
     for box in task.boxes[:1] if task.status else ():
         if box.ticked != execution.is_ticked(task.status):
             message = (
-                f"the task is {task.status}, and its box is {'' if box.ticked else 'un'}ticked"
+                f"the task is {task.status}, but its box is {'' if box.ticked else 'un'}ticked"
             )
             yield Finding(message, task.path, box.line, "correct the checkbox or the status")
 

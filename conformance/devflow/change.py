@@ -34,10 +34,8 @@ def revision_rises(profile: Document, target: Target) -> Findings:
     """Changed content has a higher revision, and the revision never falls."""
     before, after = _predecessor(target, profile), profile.data
     if _content_changed(before, after) and after["revision"] <= before["revision"]:
-        fault = Fault(
-            ("revision",), f"the content changed, so it must be above {before['revision']}"
-        )
-        yield from profile.findings([fault], _APPROVE)
+        problem = f"must be above {before['revision']}, because the content changed"
+        yield from profile.findings([Fault(("revision",), problem)], _APPROVE)
     elif after["revision"] < before["revision"]:
         fault = Fault(("revision",), f"fell from {before['revision']} to {after['revision']}")
         yield from profile.findings([fault], _APPROVE)
@@ -49,14 +47,14 @@ def receipt_is_new(profile: Document, target: Target) -> Findings:
     """Changed content has a new approval receipt."""
     before, after = _predecessor(target, profile), profile.data
     if _content_changed(before, after) and not _renewed(before, after, "receiptDigest"):
-        fault = Fault(("approval", "receiptDigest"), "the content changed, and has no new receipt")
+        fault = Fault(("approval", "receiptDigest"), "is unchanged, but the content changed")
         yield from profile.findings([fault], _APPROVE)
 
 
 @PROFILE_CHANGE.check("approval-time-is-new", clause="ADR 0027", level="should")
 @each_profile(needs=["revision"])
 def approval_time_is_new(profile: Document, target: Target) -> Findings:
-    """A new receipt has its own time; the old time suggests digests recomputed by hand."""
+    """A new receipt has a new time. The old time suggests that it was edited by hand."""
     before, after = _predecessor(target, profile), profile.data
     resealed = _renewed(before, after, "receiptDigest") and _content_changed(before, after)
     if resealed and not _renewed(before, after, "approvedAt"):
@@ -71,7 +69,7 @@ def baseline_excuses_nothing_new(target: Target) -> Findings:
 
 
 def _content_changed(before: Fields, after: Fields) -> bool:
-    # Neither the stored digests, which may be stale, nor `==`, for which true is 1.
+    # The stored digests may be stale, and `==` treats true as equal to 1.
     return canonical(before.get("content")) != canonical(after.get("content"))
 
 
@@ -84,7 +82,7 @@ def _renewed(before: Fields, after: Fields, name: str) -> bool:
 
 
 def _predecessor(target: Target, profile: Document) -> Fields:
-    """The profile that had this path; after a move, the one with the highest revision."""
+    """The base's profile at this path or, if it was moved, the one with the highest revision."""
     earlier = _earlier_profiles(target)
     if not earlier:
         raise NotRun("it was not in git at the merge base")

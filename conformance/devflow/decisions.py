@@ -27,7 +27,7 @@ def graph(profile: Document, target: Target) -> Findings:
     decisions = profile.data["content"]["decisions"]
     if not decisions:
         raise NotRun("the profile has no decisions")
-    fix = "correct the decision through `$dev-flow init`, and approve the profile anew"
+    fix = "correct the decision through `$dev-flow init`, and approve the profile again"
     return profile.findings(graph_faults(decisions), fix, under=("content", "decisions"))
 
 

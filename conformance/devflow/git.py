@@ -24,7 +24,7 @@ _IGNORE_FILES = (".gitignore", ".codex/.gitignore", ".forgix/.gitignore")
 @GIT.check("profile-is-shared", clause="ADR 0027")
 def profile_is_shared(target: Target) -> Findings:
     """No ignore rule keeps the shared profile out of git."""
-    # A profile that is not added yet is no fault, and neither is one that was added by force.
+    # A profile passes if it has not been added yet, or was added with `git add --force`.
     paths = find(target.root, PROFILES)
     if not paths:
         raise NotRun("the repo has no shared profile")
@@ -64,7 +64,7 @@ def future_files_are_ignored(target: Target) -> Findings:
     # A fresh clone has no local files, so git is asked about those not yet written.
     layouts = [layout for layout in LAYOUTS.values() if find(target.root, [layout.profile])]
     if not layouts:
-        raise NotRun("the repo has no shared profile to tell which names it uses")
+        raise NotRun("without a shared profile, the names of the local files are unknown")
     ignore_files = find(target.root, _IGNORE_FILES)
     if not ignore_files:
         raise NotRun("the repo has no .gitignore")
@@ -83,7 +83,7 @@ def uses_git(root: Path) -> bool:
 def _not_ignored(root: Path, paths: Iterable[str]) -> set[str]:
     """Those of `paths` that `git add --all` would take, going by the .gitignore files alone."""
     top = _top_of_ignore_rules(root.resolve())
-    # What a link leads out of the repo is out of git's sight.
+    # Git cannot see files behind a link that leads out of the repo.
     inside = [p for p in paths if files.is_inside(top, (root / p).absolute().parent)]
     asked = {path: os.path.relpath(root.resolve() / path, top) for path in inside}
     hidden = ignoring.ignored(top, asked.values())

@@ -60,5 +60,5 @@ def resumes_where_it_stopped(task: Document, target: Target) -> Findings:
 def _version_5(task: Document) -> task_state.State:
     state: task_state.State = task.data
     if state["schemaVersion"] != lifecycle.VERSION:
-        raise NotRun(f"the lifecycle of TaskState V{state['schemaVersion']} is not the spec's")
+        raise NotRun(f"the lifecycle rules are for version 5, not {state['schemaVersion']}")
     return state

@@ -20,7 +20,7 @@ def something_to_judge(target: Target) -> Findings:
     """The repo has a readable configuration file, a shared profile or a local state file."""
     for config in configs(target):
         yield from config.schema_findings("correct the file, or run dev-flow's `init` again")
-    # Of an overlay or an INIT state, only its place in git can be judged.
+    # An overlay or an INIT state is checked only against git's ignore rules.
     local = locations.LOCAL if uses_git(target.root) else locations.TASK_STATES
     if not locations.find(target.root, (*locations.CONFIGS, *locations.PROFILES, *local)):
         message = "the repo has no dev-flow configuration file, shared profile or local state"
@@ -41,7 +41,7 @@ def known_version(profile: Document, target: Target) -> Findings:
     """The profile has schema version 1, for which these checks were written."""
     if (version := profile.data["schemaVersion"]) != 1:
         fault = Fault(("schemaVersion",), f"is {version}, and was judged as version 1")
-        yield from profile.findings([fault], "if dev-flow wrote this version, update the kit")
+        yield from profile.findings([fault], "if dev-flow wrote this version, upgrade this plugin")
 
 
 @PROFILE.check("content-digest", clause="ADR 0027")

@@ -1,4 +1,4 @@
-"""The tasks and index rows of the merge base, each beside what has become of it."""
+"""The tasks and index rows of the merge base, each paired with its current version."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,7 +24,7 @@ _NAMES = ("id", "title")
 
 @dataclass
 class Changes:
-    """Only of files that have changed."""
+    """Pairs of old and new versions, for the files that have changed."""
 
     tasks: list[tuple[Task, Task | None]] = field(default_factory=list)
     rows: list[tuple[str, Row, Row | None]] = field(default_factory=list)

@@ -44,7 +44,7 @@ class Task:
 
     @property
     def label(self) -> str | None:
-        """What the index calls it. The file's name decides, and failing that its id."""
+        """The short id, such as `T01`. It comes from the file name, or else from `id`."""
         in_id = re.search(rf"{LABEL}\Z", str(self.fields.get("id")))
         return shapes.label_of(self.path.rpartition("/")[2]) or (in_id[0] if in_id else None)
 
@@ -54,13 +54,13 @@ class Task:
 
     @property
     def status(self) -> str | None:
-        """None unless it is a known one."""
+        """The status, or None if it is not a known one."""
         status = self.fields.get("status")
         return status if status in STATUSES else None
 
     @property
     def dependencies(self) -> dict[str, int | None]:
-        """The id of each, with its line."""
+        """The id of each dependency, mapped to its line."""
         return {
             str(name): yamltext.line_of(self.fields, "dependencies", position)
             for position, name in enumerate(listed(self.fields.get("dependencies")))

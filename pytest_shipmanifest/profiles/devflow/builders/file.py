@@ -48,8 +48,8 @@ class DevFlowFile:
     def set(self, field: str, value: object, *, reseal: bool = False) -> None:
         """Set or add one field.
 
-        With `reseal`, the digests that cover it are recomputed, so that the value itself is all
-        that can be wrong. Without, they are left as a careless edit leaves them.
+        With `reseal=True`, the digests that cover the field are recomputed, so that only the value
+        itself can fail a check. Otherwise the digests keep their old values.
         """
         data = self.read()
         dotted.edit(data, {field: _plain(value)})

@@ -30,7 +30,7 @@ class Transition(NamedTuple):
 
 class Resumption(NamedTuple):
     path: FieldPath
-    stopped_at: str | None  # None where a bounded history no longer says
+    stopped_at: str | None  # None if that entry was trimmed from the history
     destination: str
 
 
@@ -107,7 +107,7 @@ def malformed_history(state: State) -> list[Fault]:
 
 
 def resumed_elsewhere(state: State) -> Iterator[Fault]:
-    """A blocked task that resumes one legal move from where it stopped. Needs a valid history."""
+    """Find resumptions one legal move past where the task stopped. The history must be valid."""
     for path, stopped_at, destination in _resumptions(state):
         if stopped_at not in (None, destination) and _may_resume(stopped_at, destination):
             yield Fault(path, f"the task was blocked in {stopped_at}, not in {destination}")

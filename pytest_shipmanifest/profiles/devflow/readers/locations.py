@@ -48,7 +48,7 @@ def find(root: Path, patterns: Iterable[str]) -> list[str]:
         for match in iglob(pattern, root_dir=root, recursive=True):
             if not (pattern.endswith("*") and (root / match).is_dir()):
                 matches.add(Path(match).as_posix())
-        if "*" not in pattern:  # the others are local files, which no clone should have
+        if "*" not in pattern:  # patterns with `*` name local files, which git does not have
             matches.update(checkout.left_out_paths(root, pattern))
     return sorted(matches)
 
