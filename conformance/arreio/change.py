@@ -38,7 +38,4 @@ def ticks_are_never_reset(target: Target) -> Findings:
             yield Finding(message, path, row.box.line, "tick it again", row.label)
 
 
-@HISTORY.check("baseline-excuses-nothing-new", clause="")
-def baseline_excuses_nothing_new(target: Target) -> Findings:
-    """Each new entry of the baseline is for a failure that the base already had."""
-    return change_gate.new_excuses(target, "arreio")
+change_gate.add_shared_checks(HISTORY, "arreio", clause="")

@@ -62,10 +62,7 @@ def approval_time_is_new(profile: Document, target: Target) -> Findings:
         yield from profile.findings([fault], _APPROVE)
 
 
-@PROFILE_CHANGE.check("baseline-excuses-nothing-new", clause="")
-def baseline_excuses_nothing_new(target: Target) -> Findings:
-    """Each new entry of the baseline is for a failure that the base already had."""
-    return change_gate.new_excuses(target, "dev-flow")
+change_gate.add_shared_checks(PROFILE_CHANGE, "dev-flow", clause="")
 
 
 def _content_changed(before: Fields, after: Fields) -> bool:

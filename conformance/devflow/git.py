@@ -15,6 +15,7 @@ from pytest_shipmanifest.profiles.devflow.readers.locations import (
     find,
 )
 from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.readers.files import is_repo
 
 GIT = Criterion("git", "ignore rules", "dev-flow/git")
 
@@ -77,7 +78,7 @@ def future_files_are_ignored(target: Target) -> Findings:
 def uses_git(root: Path) -> bool:
     """An export has no `.git`, but its ignore rules still say what a clone would hide."""
     top = _top_of_ignore_rules(root.resolve())
-    return checkout.is_repo(top) or bool(find(root, _IGNORE_FILES))
+    return is_repo(top) or bool(find(root, _IGNORE_FILES))
 
 
 def _not_ignored(root: Path, paths: Iterable[str]) -> set[str]:

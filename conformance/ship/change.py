@@ -6,7 +6,7 @@ from contextlib import suppress
 from pytest_shipmanifest.errors import NotRun, place
 from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Notice, Target
 from pytest_shipmanifest.git import listing
-from pytest_shipmanifest.profiles import change_gate, lost_implementations
+from pytest_shipmanifest.profiles import change_gate
 from pytest_shipmanifest.profiles.ship.checks import acceptance, on_disk
 from pytest_shipmanifest.profiles.ship.documents import (
     changes,
@@ -186,13 +186,4 @@ def done_was_accepted(target: Target) -> Findings:
         )
 
 
-@GATE.check("implementations-are-kept", clause="1.3")
-def implementations_are_kept(target: Target) -> Findings:
-    """Each implementation and op of the base is still judged, unless `removed` lists it."""
-    return lost_implementations.findings(target, "ship")
-
-
-@GATE.check("baseline-excuses-nothing-new", clause="1.3")
-def baseline_excuses_nothing_new(target: Target) -> Findings:
-    """Each new entry of the baseline is for a failure that the base already had."""
-    return change_gate.new_excuses(target, "ship")
+change_gate.add_shared_checks(GATE, "ship", clause="1.3")

@@ -10,11 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from pytest_shipmanifest.errors import SetupError
-from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
+from pytest_shipmanifest.findings import Criterion, Finding, Findings, Notice, Target
 from pytest_shipmanifest.git import worktree
 from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.git.listing import is_kept_by_git
 from pytest_shipmanifest.git.process import child_environment
+from pytest_shipmanifest.profiles import lost_implementations
 from pytest_shipmanifest.profiles.api import profile_named
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline, Key
 from pytest_shipmanifest.report.results import REPO
@@ -23,7 +24,19 @@ from pytest_shipmanifest.settings import Settings
 _TOO_COSTLY_TO_REPLAY = ("agent", "staged")  # how those subjects' names start
 
 
-def new_excuses(target: Target, profile: str) -> Findings:
+def add_shared_checks(gate: Criterion, profile: str, *, clause: str) -> None:
+    @gate.check("implementations-are-kept", clause=clause)
+    def implementations_are_kept(target: Target) -> Findings:
+        """Each implementation and op of the base is still judged, unless `removed` lists it."""
+        return lost_implementations.findings(target, profile)
+
+    @gate.check("baseline-excuses-nothing-new", clause=clause)
+    def baseline_excuses_nothing_new(target: Target) -> Findings:
+        """Each new entry of the baseline is for a failure that the base already had."""
+        return _new_excuses(target, profile)
+
+
+def _new_excuses(target: Target, profile: str) -> Findings:
     """Baseline entries for failures that the base did not have; and every change of settings."""
     base = target.required_base
     yield from _changed_settings(base.settings, target.settings)

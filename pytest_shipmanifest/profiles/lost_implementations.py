@@ -27,7 +27,9 @@ def findings(target: Target, profile_name: str) -> Findings:
         is_unchanged = label in profile.helper_files and _is_unchanged(base, label)
         return label not in now or not (is_unchanged or own_ops <= now[label])
 
-    newcomers = [ops for label, ops in now.items() if label not in labels]  # one may have moved
+    newcomers = [
+        ops for label, ops in now.items() if label not in (*labels, *BUILT_IN)
+    ]  # one may have moved
     suspects = list(filter(may_have_lost, labels))
     for label, had in _ops_at(base, profile, suspects).items() if suspects else ():
         if had is None and label in now:

@@ -42,7 +42,9 @@ class TaskIndex:
         self._comparisons += len(self._paths)
         if self._comparisons > _MOST_COMPARISONS:
             return ""
-        return nearest(task_id, (known for known in self._paths if known != asker))
+        others = [known for known in self._paths if known != asker]
+        prefixed = [known for known in others if known.endswith(f"-{task_id}")]  # as by TASK-
+        return nearest(prefixed[0] if prefixed else task_id, others)
 
     @cached_property
     def _paths(self) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ from pytest_shipmanifest.profiles.arreio.builders.work import ArreioWork
 from tests.support import commit_all, findings, run_suite
 
 EXCUSES = "change/arreio/baseline-excuses-nothing-new"
+KEPT = "change/arreio/implementations-are-kept"  # tests/ship has its faults
 WORK = "2026-01-15-001"
 T01, T02, T03, T04, T09 = (f"{WORK}-T0{number}" for number in (1, 2, 3, 4, 9))
 
@@ -380,5 +381,5 @@ def test_a_change_cannot_excuse_its_own_fault(tmp_path):
 
 def test_every_check_has_a_one_fault_copy():
     checks = {c.id for criterion in profile_named("arreio").criteria for c in criterion.checks}
-    covered = {EXCUSES, *(f"arreio/{fault.check}" for fault in FAULTS)}
+    covered = {EXCUSES, KEPT, *(f"arreio/{fault.check}" for fault in FAULTS)}
     assert checks == covered | {f"change/arreio/{fault.check}" for fault in CHANGES}

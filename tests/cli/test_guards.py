@@ -365,7 +365,7 @@ def test_the_resume_line_counts_no_artefact_past_a_failed_step(ship, manifest_fa
 
 def test_a_finished_task_is_not_told_to_resume(refusal, fake_repo):
     fake_repo.add_backlog([{"id": TASK, "status": "done"}])
-    assert "already done" in refusal("finish", TASK, "done")
+    assert "already done" in refusal("record", TASK, 1, "done")
 
 
 @pytest.mark.parametrize(

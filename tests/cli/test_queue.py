@@ -252,6 +252,6 @@ def test_a_module_is_not_taken_for_a_tasks_own_folder(pick, fake_repo, folder, s
 
 def test_a_task_is_not_advised_to_depend_on_itself(pick, fake_repo):
     fake_repo.add_backlog(
-        [{"id": "WEB-1", "status": "done"}, {"id": "API-2", "depends_on": "API-1"}]
+        [{"id": "TASK-APIS-12", "status": "done"}, {"id": "TASK-API-2", "depends_on": "TASK-API-1"}]
     )
-    assert "the nearest is 'WEB-1'" in pick().err
+    assert "the nearest is 'TASK-APIS-12'" in pick().err

@@ -7,7 +7,9 @@ from tests.cli.team import TASK, Team
 from tests.support import commit_all, write
 
 
-def test_a_linked_docs_folder_belongs_to_the_project_that_links_to_it(command, tmp_path, monkeypatch):
+def test_a_linked_docs_folder_belongs_to_the_project_that_links_to_it(
+    command, tmp_path, monkeypatch
+):
     (tmp_path / "site/docs").mkdir(parents=True)
     (tmp_path / "docs").symlink_to("site/docs")
     team = Team(command, tmp_path)

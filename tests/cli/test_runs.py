@@ -155,7 +155,7 @@ def test_repeating_a_record_loses_no_later_step(ship, manifest_factory):
         (["record", TASK, 0, "done"], "no step 0"),
         (["record", TASK, 32, "done"], "no step 32"),
         (["record", TASK, "x", "done"], "invalid int"),
-        (["record", TASK, 3, "skipped"], "the nearest is 'skipped-conditional'"),
+        (["record", TASK, 3, "skipped"], "the nefailed, skipped-conditional"),
         (["record", TASK, 3, "done", "--artefact", "missing.md"], "does not exist"),
         (["record", TASK, 3, "done", "--artefact", ""], "a folder"),
         (["record", TASK, 3, "done", "--artefact", "pipe"], "a pipe"),
@@ -245,7 +245,7 @@ def test_status_shows_each_run_although_one_is_broken(ship, manifest_factory):
 
 def test_install_keeps_what_is_there_and_changes_nothing_twice(command, tmp_path):
     write(tmp_path, {"docs/ship/ship-tasks.md": "Ours.", IGNORE: b"*.log\r\n*.ship.json"})
-    assert len(command(tmp_path, "install").out.splitlines()) == 5
+    assert len(command(tmp_path, "install").out.splitlines()) == 6
     assert (tmp_path / "docs/ship/ship-tasks.md").read_text() == "Ours."
     assert (tmp_path / IGNORE).read_bytes() == b"*.log\r\n*.ship.json\r\n*.ship.json.tmp.*\r\n"
     before = snapshot(tmp_path)

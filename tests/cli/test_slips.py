@@ -13,7 +13,13 @@ WORKFLOW = "docs/ship/ship-tasks.md"
 
 @pytest.mark.parametrize(
     "line",
-    ["depends_no: [X]", "dpends_on: [X]", "depends_om: [X]", "priorty: MUST", "craeted: 2026-01-01"],
+    [
+        "depends_no: [X]",
+        "dpends_on: [X]",
+        "depends_om: [X]",
+        "priorty: MUST",
+        "craeted: 2026-01-01",
+    ],
 )
 def test_a_mistyped_key_is_refused(team, line):
     team.write({SPEC: spec(TASK, more=f"{line}\n")})

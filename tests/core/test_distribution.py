@@ -92,7 +92,7 @@ def test_the_actions_steps_annotate_the_changed_line(project, installed, tmp_pat
     line = weaken_the_workflow(installed)
     action = yaml.safe_load((project / "action.yml").read_text())
     inputs = {name: spec["default"] for name, spec in action["inputs"].items()}
-    inputs |= {"base": base, "python": sys.executable, "args": "--ship-report=$(a b).json\n\n-q\n"}
+    inputs |= {"base": base, "python": sys.executable, "args": "--ship-report=$(a b).json\n\n-n1\n"}
     runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_ACTION_PATH": str(project)}
     runner |= {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(installed)}
     runner |= {"GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"), "PIP_COMPILE": "false"}
@@ -137,6 +137,22 @@ def test_the_hook_lets_a_first_commit_through_and_judges_a_pushed_range(installe
     commit_all(installed)
     ran = run_hook(installed, PRE_COMMIT_FROM_REF=start)
     assert (ran.status, "change/wording-is-versioned" in ran.out) == (1, True)
+
+
+@pytest.mark.parametrize("pushed_to", ["main", "feat"])
+def test_the_hook_judges_what_is_pushed_and_not_what_is_checked_out(installed, pushed_to):
+    start = commit_all(installed)
+    git(installed, "switch", "--create", "feat")
+    harmless = commit_all(installed)
+    weaken_the_workflow(installed)
+    harmful = commit_all(installed)
+    push = {"PRE_COMMIT_FROM_REF": start, "PRE_COMMIT_REMOTE_BRANCH": f"refs/heads/{pushed_to}"}
+    assert run_hook(installed, **push, PRE_COMMIT_TO_REF=harmless).status == 0
+    git(installed, "switch", "main")
+    before = snapshot(installed)
+    ran = run_hook(installed, **push, PRE_COMMIT_TO_REF=harmful)
+    assert (ran.status, "change/wording-is-versioned" in ran.out) == (1, True)
+    assert snapshot(installed) == before
 
 
 def test_the_hook_does_not_count_untracked_files(installed):

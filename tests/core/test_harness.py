@@ -150,7 +150,10 @@ def test_one_hang_does_not_hurry_the_other_ops(start):
         (printing('{"protocol": 2, "name": "x", "ops": []}'), "protocol: must be 1"),
         (printing('{"refused": "no"}'), "answered `hello` with"),
         (printing('{"protocol": 1, "name": "x", "ops": ["Select"]}'), "nearest is 'select'"),
-        (python(r"import sys; sys.exit('Error: why\n1\n2\n3')"), "answering: Error: why$"),
+        (
+            python(r"import sys; sys.exit('Error: why\n1\n2\n3')"),
+            "answering: Error: why[.] A `command:`",
+        ),
         ("python:missing.py:Helpers", "there is no Python file"),
         ("python:json:Helpers", "no attribute 'Helpers'"),
         ("python:json:JSONDecoder", "no method named after an op"),

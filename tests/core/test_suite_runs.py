@@ -109,7 +109,8 @@ def test_xdist_gives_the_same_report_and_junit_has_criterion_and_clause(installe
     write(installed, {IGNORE: "", "yaml.py": "raise SystemExit"})
     options = ("--ship-impl=reference", "-m", "ship_ac6 or ship_ac7")
     alone = run_suite(installed, *options)
-    shared = run_suite(installed, *options, "-p", "xdist", "-n2", f"--junitxml={tmp_path}/j.xml")
+    junit = (f"--junitxml={tmp_path}/j.xml", "-o", "junit_family=xunit1")
+    shared = run_suite(installed, *options, "-p", "xdist", "-n2", *junit)
     assert (shared.status, shared.report) == (1, alone.report)
     case = ElementTree.parse(tmp_path / "j.xml").find(".//testcase[failure]")
     properties = {item.get("name"): item.get("value") for item in case.iter("property")}

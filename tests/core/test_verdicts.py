@@ -68,7 +68,7 @@ def test_the_verdict_names_a_helper_that_restarts_at_each_status_change(installe
 @pytest.mark.parametrize("wrong", ["--ship-profile=shipp", "--no-such-option", "--ship-trials=x"])
 def test_a_run_that_cannot_start_leaves_no_old_verdict(installed, tmp_path, wrong):
     report = tmp_path / "report.json"
-    report.write_text(json.dumps({"verdict": "conformant"}))
+    report.write_text(json.dumps({"report_version": 1, "verdict": "conformant", "results": []}))
     ran = run_pytest(installed, "--ship-conformance", f"--ship-report={report}", wrong)
     assert (ran.status, report.exists()) == (4, False)
 

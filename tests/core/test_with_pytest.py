@@ -43,7 +43,9 @@ def test_pytest_main_keeps_the_callers_plugins_and_collector(installed):
 
 
 def test_an_implementation_that_does_not_start_takes_the_blame_alone(installed):
-    write(installed, {"test_a.py": "".join(f"def test_{n}(ship_implementation): ...\n" for n in "ab")})
+    write(
+        installed, {"test_a.py": "".join(f"def test_{n}(ship_implementation): ...\n" for n in "ab")}
+    )
     ran = run_pytest(installed, "--ship-impl=reference", "--ship-impl=command:false", "-rA")
     assert sorted(re.findall(r"(PASSED|ERROR) test_a.py::\w+\[(\w+)", ran.out)) == [
         *[("ERROR", "command")] * 2,
@@ -54,7 +56,10 @@ def test_an_implementation_that_does_not_start_takes_the_blame_alone(installed):
 
 @pytest.mark.parametrize(
     ("arguments", "value", "runs"),
-    [("request", "request.param", 3), ("request, ship_implementation", "ship_implementation.name", 6)],
+    [
+        ("request", "request.param", 3),
+        ("request, ship_implementation", "ship_implementation.name", 6),
+    ],
 )
 def test_the_fixture_can_be_overridden_with_parameters(installed, arguments, value, runs):
     test = f"""
@@ -95,7 +100,12 @@ def test_the_fixtures_types_catch_slips_and_accept_the_docs(tmp_path):
             factory(parked_at="review")  # type: ignore[arg-type]
     """
     write(tmp_path, {"typed.py": code})
-    options = ["--strict", "--follow-imports=silent", f"--cache-dir={tmp_path}", tmp_path / "typed.py"]
+    options = [
+        "--strict",
+        "--follow-imports=silent",
+        f"--cache-dir={tmp_path}",
+        tmp_path / "typed.py",
+    ]
     ran = run([sys.executable, "-m", "mypy", *options], PROJECT)
     assert ran.status == 0, ran.out
 

@@ -10,6 +10,7 @@ from pytest_shipmanifest.profiles.devflow.builders.project import DevFlowProject
 from tests.support import commit_all, findings, git, run_suite
 
 EXCUSES = "change/dev-flow/baseline-excuses-nothing-new"
+KEPT = "change/dev-flow/implementations-are-kept"  # tests/ship has its faults
 PROFILE = ".codex/dev-flow.project.yaml"
 OVERLAY = ".codex/dev-flow.project.local.yaml"
 INIT = ".codex/project-init/state.yaml"
@@ -262,4 +263,8 @@ def test_a_change_cannot_excuse_its_own_fault(tmp_path):
 
 def test_every_check_has_a_fault():
     criteria = profile_named("dev-flow").criteria
-    assert {check.id for criterion in criteria for check in criterion.checks} == {*FAULTS, EXCUSES}
+    assert {check.id for criterion in criteria for check in criterion.checks} == {
+        *FAULTS,
+        EXCUSES,
+        KEPT,
+    }

@@ -18,7 +18,9 @@ class NeverCountsAnApproval(Plain):
 
 class RedoesAStepWithAnOddDigest(Plain):
     def is_digest(self, value):
-        return super().is_digest(value.lower() if self.op == "resume" and value == str(value) else value)
+        return super().is_digest(
+            value.lower() if self.op == "resume" and value == str(value) else value
+        )
 
 
 def causes(implementation, level="must"):
@@ -36,7 +38,9 @@ def test_asking_too_often_is_not_passing_a_gate():
 
 
 def test_redoing_the_damaged_step_is_right():
-    assert causes(RedoesAStepWithAnOddDigest) | causes(RedoesAStepWithAnOddDigest, "should") == set()
+    assert (
+        causes(RedoesAStepWithAnOddDigest) | causes(RedoesAStepWithAnOddDigest, "should") == set()
+    )
 
 
 def test_the_report_gives_the_causes_own_title_and_advice(installed):
@@ -57,7 +61,8 @@ def test_the_report_gives_the_causes_own_title_and_advice(installed):
 def test_cyberos_is_told_how_its_helper_can_see_the_status(installed, case, is_hinted):
     helper = """
         def resume_plan(manifest, version, digest, hash_of):
-            return dict(action="resume", start_step=31, stale_from=None, gate_pending=None, reason="")
+            plan = {"stale_from": None, "gate_pending": None, "reason": ""}
+            return plan | {"action": "resume", "start_step": 31}
     """
     write(installed, {"modules/cuo/cuo/ship_manifest.py": helper})
     ran = run_suite(installed, "--ship-impl=ship_manifest.py", "-k", case, env={"COLUMNS": "500"})

@@ -239,10 +239,11 @@ def test_an_installer_that_overwrites_is_found_out(installed):
     found = with_installer(
         installed, f"mkdir -p docs/tasks/.workflow; echo '*.ship.json' > {IGNORE}"
     )
-    must = found["ac6/installer-scaffolds-the-ignore-file"]
-    assert "ac6/install-completes-an-ignore-file/other-patterns" in must
-    assert "ac6/install-scaffolds-an-empty-repo" not in must
-    assert "ac6/installer-ignores-only-run-state" in found
+    assert "ac6/installer-scaffolds-the-ignore-file" not in found  # the contract asks for no more
+    should = found["ac6/installer-ignores-only-run-state"]
+    assert "ac6/install-keeps-the-other-lines/other-patterns" in should
+    found = with_installer(installed, f"mkdir -p docs/tasks/.workflow; touch {IGNORE}")
+    assert "ac6/install-scaffolds-an-empty-repo" in found["ac6/installer-scaffolds-the-ignore-file"]
 
 
 def test_an_installer_that_cannot_run_is_one_finding_that_no_baseline_excuses(installed):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pytest_shipmanifest.errors import NotRun, Unreadable
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.git import checkout, process, worktree
+from pytest_shipmanifest.git import process, worktree
 from pytest_shipmanifest.profiles.arreio.readers.taskfile import Row, Task, parse_rows, parse_task
 from pytest_shipmanifest.profiles.arreio.readers.work import (
     is_index,
@@ -18,6 +18,7 @@ from pytest_shipmanifest.profiles.arreio.readers.work import (
 )
 from pytest_shipmanifest.profiles.arreio.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.readers.files import is_repo
 
 _NAMES = ("id", "title")
 
@@ -70,7 +71,7 @@ def _new_places(target: Target, path: str) -> Iterator[str]:
     real = worktree.real_path(target.root, base.locate(path) or target.root / path)
     yield from (new for new, old in base.renames.items() if old == real)
     docs = (target.root / TASKS_FOLDER).parent
-    if checkout.is_repo(docs):  # git reports no rename inside a submodule
+    if is_repo(docs):  # git reports no rename inside a submodule
         found = (each for each in docs.rglob("*.md") if each.name == name)
         yield from (each.relative_to(target.root).as_posix() for each in found)
 

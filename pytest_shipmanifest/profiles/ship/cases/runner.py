@@ -133,15 +133,13 @@ class ShipCaseRunner(ScratchRepoRunner):
 
     def _excess_of_care(self, reply: Message, options: list[Message]) -> str:
         """The cause, if the reply errs on the safe side, and so a ruling's title would mislead."""
-        steps = [option["step"] for option in options if isinstance(option.get("step"), int)]
-        may_ask = any(option.get("gate") for option in options)
-        is_early = steps and (reply.get("step") or 0) < min(steps)
-        if reply.get("gate") and not may_ask and (is_early or reply.get("step") in steps):
+        step, asked = reply.get("step") or 0, [option.get("gate") for option in options]
+        wanted = [option["step"] for option in options if "step" in option]
+        steps = [n for each in wanted for n in self.shape.steps if expectation.meets(n, each)]
+        if reply.get("gate") not in (None, *asked) and step <= max(steps, default=0):
             return "asks-too-often"
-        is_refusal = reply.get("refused") is not None
-        return (
-            "is-too-careful" if self.ruling in _AGAINST_TRUST and (is_early or is_refusal) else ""
-        )
+        is_careful = step < min(steps, default=0) or reply.get("refused") is not None
+        return "is-too-careful" if is_careful and self.ruling in _AGAINST_TRUST else ""
 
     def install(self, leaves: Sequence[str] = ()) -> None:
         self._op("install", {"root": self.root}, None, leaves, None)

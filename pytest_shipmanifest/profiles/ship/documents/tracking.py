@@ -151,7 +151,11 @@ class TrackedFiles:
         """Other files at the top of the tasks' folder, such as a definition of done, are not."""
         if not path.startswith(f"{TASKS_FOLDER}/") or _READ_BY_CLIENTS.search(path):
             return False
-        is_at_the_top = posixpath.dirname(path) == TASKS_FOLDER and path != BACKLOG_INDEX
+        is_at_the_top = (
+            posixpath.dirname(path) == TASKS_FOLDER
+            and path != BACKLOG_INDEX
+            and digests.is_markdown(path)
+        )
         return not is_at_the_top or task_files.guess_id(self.read(path) or b"") is not None
 
     def _named_in(self, path: str, name: str) -> str:
