@@ -45,9 +45,9 @@ def checks_page():
 
 
 _RULINGS_INTRODUCTION = """\
-The contract is silent in places, and at odds with itself in others. These rulings settle those
-points. A **must** is what the contract's words require. A **should** is the safe reading where they
-admit several. What no ruling decides, such as a missing task file, is not judged.
+The contract is silent in some places, and contradicts itself in others. These rulings settle those
+points. A **must** is what the contract's words require. A **should** is the safest choice where the
+contract allows several. What no ruling decides, such as a missing task file, is not judged.
 
 A few corners of `must` rulings are only a `should`, because careful programs differ there: rare
 YAML such as aliases and quoted keys, ids beyond the Basic Multilingual Plane, a missing
@@ -56,9 +56,9 @@ ignore files, other spellings of one version such as `2.3` and `2.3.0`, and a ga
 skipped. No `must` case goes against R5 or R9.
 
 A task's manifest is the file `docs/tasks/.workflow/<task id>.ship.json`. Its fields are in the
-[contract](../fixtures/documents/SHIP-MANIFEST.md) and in its
-[JSON Schema](../fixtures/schemas/ship-manifest.schema.json). The rulings on documents, D1 to D5,
-are in [documents.md](documents.md)."""
+[contract](../../fixtures/documents/SHIP-MANIFEST.md) and in its
+[JSON Schema](../../fixtures/schemas/ship-manifest.schema.json). The rulings on documents, D1 to D5,
+are in [The lock](lock.md#the-rules)."""
 _RULING_SECTIONS = {
     "M": "AC1: the manifest",
     "W": "AC2: writing",
@@ -130,4 +130,4 @@ PAGES = {"checks.md": checks_page, "rulings.md": rulings_page, "api.md": api_pag
 
 if __name__ == "__main__":
     for name, make in PAGES.items():
-        (PROJECT / "docs" / name).write_text(make(), encoding="utf-8")
+        (PROJECT / "docs/reference" / name).write_text(make(), encoding="utf-8")

@@ -312,7 +312,7 @@ def test_deleting_all_the_work_is_still_gated(work):
 
 
 def test_the_manual_names_every_check_and_op():
-    manual = (PROJECT / "docs/arreio.md").read_text("utf-8")
+    manual = (PROJECT / "docs/reference/arreio.md").read_text("utf-8")
     checks = [c.id for criterion in profile_named("arreio").criteria for c in criterion.checks]
     names = [check.removeprefix("arreio/") for check in checks] + list(OPS)
     assert [name for name in names if f"`{name}`" not in manual] == []

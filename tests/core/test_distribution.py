@@ -167,10 +167,12 @@ def test_the_hook_does_not_count_untracked_files(installed):
     assert snapshot(installed) == before
 
 
-@pytest.mark.parametrize("page", ["docs/ci.md", "docs/agents.md"])
+@pytest.mark.parametrize("page", ["gate-pull-requests.md", "judge-an-agent.md"])
 def test_actionlint_accepts_the_documented_workflow(project, page):
     require_tool("actionlint")
-    example = re.search(r"(?s)# (\.github/workflows/\S+)\n(.*?)```", (PROJECT / page).read_text())
+    example = re.search(
+        r"(?s)# (\.github/workflows/\S+)\n(.*?)```", (PROJECT / "docs/how-to" / page).read_text()
+    )
     # As a local action, it is read too, and the example's inputs are checked against it.
     local = example[2].replace("OWNER/pytest-shipmanifest@REVISION", "./")
     write(project, {example[1]: local})

@@ -81,7 +81,7 @@ def test_lone_surrogates_have_digests_of_their_own():
 
 
 def test_the_manual_names_every_check_case_and_op():
-    page = (PROJECT / "docs/dev-flow.md").read_text()
+    page = (PROJECT / "docs/reference/dev-flow.md").read_text()
     rules = [
         check for criterion in profile_named("dev-flow").criteria for check in criterion.checks
     ]
