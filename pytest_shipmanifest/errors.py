@@ -59,8 +59,10 @@ def nearest(name: object, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     choices = {choice.lower(): choice for choice in known}
-    # At 0.8, `undone` would be taken for `done`.
-    found = get_close_matches(str(name).lower(), choices, n=1, cutoff=0.81)
+    typed = str(name).lower()
+    opposite = re.sub(r"^(not|non|un)[-_ ]?", "", typed)  # `undone` is no misspelling of `done`
+    candidates = (choice for choice in choices if choice == typed or choice != opposite)
+    found = get_close_matches(typed, candidates, n=1, cutoff=0.8)
     return f"; the nearest is {choices[found[0]]!r}" if found else ""
 
 

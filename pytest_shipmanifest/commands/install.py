@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
         output.note("run `shipmanifest confirm` once you have read the new files")
     if (options.short or options.approvals) and documents.workflow not in written:
         output.note(f"kept {documents.workflow}; delete it first to get another workflow")
-    lines = [f"wrote {path}" for path in written] or ["nothing to do: every file is in place"]
+    lines = [f"wrote {path}" for path in written] or [f"nothing to do: {root} has every file"]
     output.answer(options.json, {"written": written}, *lines)
     return output.GO_ON
 

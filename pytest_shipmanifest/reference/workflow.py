@@ -9,7 +9,7 @@ from pytest_shipmanifest.reference.contract import PROVEN_BY
 from pytest_shipmanifest.reference.shape import BadChain, ChainStep, Shape
 
 _KEYS = ("step", "skill", "gate")
-_SAYS_NOTHING = ("true", "false", "yes", "no", "on", "off", "0", "1", "none", "always", "never")
+_SAYS_NOTHING = "true false yes no y n on off 0 1 - n/a none always never required mandatory"
 
 
 class Workflow:
@@ -62,8 +62,9 @@ def _step(entry: object, line: int) -> ChainStep:
                 entry, spelling.misspellings(entry, "gate") + name_one, "gate", BadChain
             )
         if skill and number and number.isdecimal() and len(number) < 9:
-            if str(condition := entry.get("condition")).lower() in _SAYS_NOTHING and condition:
+            condition = str(entry.get("condition") or "").strip()
+            if condition.lower() in _SAYS_NOTHING.split():
                 cause = f"`condition: {condition}` is unclear; say when the step runs, or remove it"
                 raise BadChain(cause, line)
-            return ChainStep(int(number), skill, str(condition) if condition else None, gate, line)
+            return ChainStep(int(number), skill, condition or None, gate, line)
     raise BadChain("each `skill_chain` entry needs a `step` number and a `skill`", line)

@@ -39,7 +39,7 @@ def approve(
     shown = _question(runs.of(task_id), force=force)
     if not ask(shown):
         return None
-    with locked(runs.root):
+    with locked(runs.root, task_id):
         run, manifest, gate, is_forced, summary = _question(runs.of(task_id), force=force)
         if summary.evidence != shown.summary.evidence:
             raise Refused("the work changed while you were reading, so nothing is approved")
@@ -52,7 +52,6 @@ def approve(
             store.set_aside(runs.root, task_id)
         elif gate.name == FINAL_GATE:
             store.delete(runs.root, task_id)
-            run.remove_leftovers()
         else:
             runs.of(task_id).record_approval(gate, path, f"approved by {approval.approved_by}")
     return approval, path
@@ -60,7 +59,7 @@ def approve(
 
 def reject(runs: Runs, task_id: str, reason: str) -> int:
     """Returns how often the task has now been routed back. A repeat is not counted again."""
-    with locked(runs.root):
+    with locked(runs.root, task_id):
         run = runs.of(task_id)
         manifest = run.existing()
         if why := guards.why_shelved(run.task.status):

@@ -34,12 +34,13 @@ def with_status(
 ) -> bytes:
     """The same bytes, but for the status in the task's rows, in a list or in a table."""
     (old, new), lines = change, data.splitlines(keepends=True)
-    for number, name in _names(files.decode(data), ids):
+    rows = {n: name for n, name in _names(files.decode(data), ids) if _id_in(name, ids) == task_id}
+    exact = [number for number, name in rows.items() if name in (task_id, *task_file.split("/"))]
+    for number in exact or rows:
         line = lines[number - 1].decode()
         found = _STATUS_CELL.search(line) or _ROW.search(line)
         # `T-1-b` may be T-1 with a slug, or another task that has no file yet.
-        is_own = name in (task_id, *task_file.split("/")) or (found and found[1] == old)
-        if found and is_own and _id_in(name, ids) == task_id:
+        if found and (exact or found[1] == old):
             lines[number - 1] = (line[: found.start(1)] + new + line[found.end(1) :]).encode()
     return b"".join(lines)
 
@@ -54,13 +55,11 @@ def _names(text: str, ids: Container[str]) -> Iterator[tuple[int, str]]:
             headings, last_row = block.text.split(" | "), block.line + 1
         elif block.kind == "row":
             last_row = block.line
-            cells = zip(headings, block.text.split(" | "), strict=False)
-            names = (
-                _NAME.match(cell) for heading, cell in cells if not _OF_OTHER_TASKS.search(heading)
-            )
-            yield from [(block.line, name[1]) for name in names if name and _id_in(name[1], ids)][
-                :1
-            ]
+            pairs = zip(headings, block.text.split(" | "), strict=False)
+            cells = [cell for heading, cell in pairs if not _OF_OTHER_TASKS.search(heading)]
+            cells.sort(key=lambda cell: " " in cell)  # a title may start with another task's id
+            names = (name[1] for name in map(_NAME.match, cells) if name)
+            yield from [(block.line, name) for name in names if _id_in(name, ids)][:1]
 
 
 def _id_in(name: str, task_ids: Container[str]) -> str:

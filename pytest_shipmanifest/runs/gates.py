@@ -29,7 +29,7 @@ WAS_EDITED = "task_was_edited"  # an extra field of a manifest
 _FAILING = (
     r"(?i)\W*((tests? |checks? |build )?fail(ed|s|ing|ures?)?(?![a-z])(?!\W+0\W*\Z)|reject|blocked"
     r"|changes.requested|request.changes|not.(ok|pass)|(error|red|no)\W*\Z)"
-    r"|.*\b[1-9]\d* (tests? |checks? )?fail(ed|ures?(?! \w))\b"
+    r"|.*\b[1-9]\d* (tests? |checks? )?fail(ed(?!\W+0\W*\Z)|ures?(?! \w))\b"
 )
 _WAITS_AT = {REVIEW_GATE: "reviewing", FINAL_GATE: "testing"}
 _BODY_PIN = "task_body_sha256"

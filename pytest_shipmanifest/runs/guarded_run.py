@@ -167,16 +167,6 @@ class GuardedRun(Run):
         if self.task.status == "done" and self.has_manifest():
             guards.require_finished(self.task_id, self.standing(self.existing())[1])
         super().finish()
-        self.remove_leftovers()
-
-    def remove_leftovers(self) -> None:
-        """The temporary files of writes that were killed. The caller holds the write lock."""
-        folder, name = os.path.split(os.path.join(self.root, store.manifest_path(self.task_id)))
-        with suppress(OSError):
-            for leftover in (
-                each for each in os.listdir(folder) if each.startswith(f"{name}.tmp.")
-            ):
-                os.unlink(os.path.join(folder, leftover))
 
     def route_back(self, reason: str | None = None) -> ManifestData:
         gates.require_rejectable(self.workflow.shape, self.task.status)

@@ -13,7 +13,7 @@ from pytest_shipmanifest.writers.atomic import write_atomic
 ATTRIBUTES_FILE = f"{TASKS_FOLDER}/.gitattributes"
 NOTE = (
     ". Only the line endings differ, so converting them back restores the proof; "
-    "`shipmanifest install` stops git from changing them"
+    "`shipmanifest install` stops git from changing them under docs/tasks"
 )
 
 _RULE = b"* -text"
@@ -28,9 +28,8 @@ def protect(root: str) -> bool:
     except Unreadable as error:
         raise Refused(error.at(ATTRIBUTES_FILE)) from None
     if is_missing := _RULE not in existing.splitlines():
-        lead = existing + b"\n" * (existing[-1:] not in (b"", b"\n"))
         why = b"# A run hashes these files, so git must not convert their line endings.\n"
-        write_atomic(root, ATTRIBUTES_FILE, lead + why + _RULE + b"\n")
+        write_atomic(root, ATTRIBUTES_FILE, why + _RULE + b"\n" + existing)  # later rules win
     return is_missing
 
 

@@ -78,7 +78,7 @@ class Runs:
         self, task_id: str, *, dry_run: bool = False, afresh: bool = False, force: bool = False
     ) -> Resumed:
         run = self.of(task_id, dry_run=dry_run)
-        with nullcontext() if dry_run else locked(self.root), ExitStack() as held:
+        with nullcontext() if dry_run else locked(self.root, task_id), ExitStack() as held:
             manifest, is_new = None, not run.has_manifest()
             with suppress(Refused):  # the resume itself says what is wrong with it
                 manifest = store.load(self.root, task_id)
@@ -91,8 +91,6 @@ class Runs:
                 if not force and (other := worktrees.working_on(task_id)):
                     raise Taken(f"{task_id} is in progress in another worktree, {other}")
             plan = run.restart() if afresh else run.resume()
-            if not dry_run:
-                run.remove_leftovers()
         if manifest is None:
             return Resumed(run, plan, is_new, 0, None)
         ended = manifest["routed_back_count"]
@@ -122,12 +120,11 @@ class Runs:
                 step_commands.require_passing(
                     self.root, command, shape.describe(index), command_output
                 )
-        with locked(self.root):
+        with locked(self.root, task_id):
             run = self.of(task_id)
             manifest = run.record(
                 index, status, artefact_path=artefact, verdict=verdict, command=command
             )
-            run.remove_leftovers()
         step = next(entry for entry in manifest["steps"] if entry["index"] == index)
         return Recorded(run, step, run.what_is_next(manifest))
 
@@ -140,18 +137,18 @@ class Runs:
                     yield task_id
 
     def finish(self, task_id: str) -> None:
-        with locked(self.root):
+        with locked(self.root, task_id):
             self.of(task_id).finish()
 
     def route_back(self, task_id: str, reason: str | None) -> tuple[GuardedRun, int]:
         """The run, and how often it has now been routed back."""
-        with locked(self.root):
+        with locked(self.root, task_id):
             run = self.of(task_id)
             return run, run.route_back(reason)["routed_back_count"]
 
     def abandon(self, task_id: str) -> str:
         """Set a run aside, even if its task is gone, and return where its manifest now is."""
-        with locked(self.root):
+        with locked(self.root, task_id):
             guards.require_own_manifest(task_id, self._stored_field(task_id, "task_id"))
             with suppress(store.Damaged, files.OverLimit):
                 if store.load(self.root, task_id) is None:

@@ -17,11 +17,18 @@ _WINDOWS_ATTEMPTS = 6000  # a minute or more
 
 
 @contextlib.contextmanager
-def locked(root: str) -> Iterator[None]:
-    """Hold this from reading a manifest to writing it."""
+def locked(root: str, task_id: str | None = None) -> Iterator[None]:
+    """Hold this from reading a manifest to writing it.
+
+    With the lock held, a temporary file of the task's can only be from a write that was killed.
+    """
     with contextlib.ExitStack() as held:
         if os.path.isdir(folder := f"{root}/{TASKS_FOLDER}"):
             held.callback(os.close, _acquire(folder, f"{root}/{_FILE_ON_WINDOWS}"))
+        with contextlib.suppress(OSError):
+            for name in os.listdir(f"{root}/{STATE_FOLDER}") if task_id else ():
+                if name.startswith(f"{task_id}{MANIFEST_SUFFIX}.tmp."):
+                    os.unlink(f"{root}/{STATE_FOLDER}/{name}")
         yield
 
 

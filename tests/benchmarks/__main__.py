@@ -11,7 +11,7 @@ import pytest
 from tests import wheel
 from tests.benchmarks import command_line, python_api, suite
 
-PARTS = ("suite", "agents", "fixtures", "api", "commands", "growth")
+PARTS = ("suite", "agents", "fixtures", "api", "commands", "gates", "growth")
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument("--peer", type=os.path.abspath, help="a checkout of CyberOS")
@@ -39,5 +39,7 @@ with tempfile.TemporaryDirectory() as folder:
         if peer:
             command_line.against_the_peer(scripts, scratch, peer, options.peer_backlog)
         command_line.other_commands(scripts, scratch)
+    if "gates" in parts:
+        command_line.at_a_gate(scripts, scratch, peer)
     if "growth" in parts:
         command_line.growth(scripts, scratch, (600, 6000, 60_000))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from functools import partial
 
+from pytest_shipmanifest.git.process import init_blank
 from tests.benchmarks import inputs
 from tests.benchmarks.timing import Command, compare, heading, medians, milliseconds, row
 
@@ -29,16 +30,16 @@ def against_the_peer(scripts, scratch, peer, peer_backlog):
     for name, size, goal in (("8 KiB", 2**13, 1.3), ("32 MiB", 2**25, 0.4)):
         manifest = inputs.run_in_flight(scratch / name, size, (peer / WORKFLOW).read_text())
         task, root = manifest.task.id, manifest.task.repo.root
-        resume = Command([ours, "resume", task], root, (4,))
+        resume = Command([ours, "resume", task], root)
         document = ("--workflow-doc", manifest.task.repo.workflow_doc)
         theirs = _node([*node, "resume-line", task, *document], root)
         compare(
-            f"`resume`, 18 artefacts of {name}", resume, theirs, goal, 31 if size < 2**20 else 7
+            f"`resume`, 17 artefacts of {name}", resume, theirs, goal, 31 if size < 2**20 else 7
         )
         if size < 2**20:
-            outcome = ("done", "--artefact", "artefacts/18.bin")
-            record = Command([ours, "record", task, 18, *outcome], root, (4,))
-            theirs = _node([*node, "record", task, 18, "code-review-audit", *outcome], root)
+            outcome = ("done", "--artefact", "artefacts/17.bin")
+            record = Command([ours, "record", task, 17, *outcome], root)
+            theirs = _node([*node, "record", task, 17, "code-review-author", *outcome], root)
             compare("`record`", record, theirs, 1.3, 31)
     if peer_backlog:
         pick = Command([ours, "next"], peer_backlog)
@@ -48,6 +49,30 @@ def against_the_peer(scripts, scratch, peer, peer_backlog):
     probe = [sys.executable, "-c", _PEAK_MEMORY, *resume.words]
     peak = int(subprocess.run(probe, cwd=root, capture_output=True).stdout)
     print(f"\nThe larger `resume` peaked at {peak / 1024:.0f} MiB of memory.")
+
+
+def at_a_gate(scripts, scratch, peer):
+    """Ten files are edited and one is new. `--help` stands for the command's start-up."""
+    heading(
+        "At a gate, against the command's start-up", "Work", "Ours", "Start-up", "Ratio", "At most"
+    )
+    ours, repos = scripts / "shipmanifest", {"20 files": inputs.code(scratch / "small", 20)}
+    repos["20,000 files"] = inputs.code(scratch / "large", 20_000)
+    if peer:
+        repos["the peer"] = scratch / "peer"
+        Command(["git", "clone", "--quiet", peer, repos["the peer"]], scratch)()
+    for name, root in repos.items():
+        start_up = Command([ours, "resume", "--help"], root)
+        for gate in inputs.walk_to_each_gate(root, ours):
+            goal = 3 if name == "the peer" else ""
+            compare(
+                f"`resume` at the {gate} gate, {name}",
+                Command([ours, "resume", "GATED"], root, (4,)),
+                start_up,
+                goal,
+            )
+        record = Command([ours, "record", "GATED", 29, "done"], root, (4,))
+        compare(f"`record` just before it, {name}", record, start_up)
 
 
 def other_commands(scripts, scratch):
@@ -116,7 +141,8 @@ def _rewind(run, task_bytes, then=None, ours=None):
 
 def _empty(folder):
     shutil.rmtree(folder, ignore_errors=True)
-    (folder / ".git").mkdir(parents=True)
+    folder.mkdir()
+    init_blank(folder)
 
 
 def _time_from(set_up, command):

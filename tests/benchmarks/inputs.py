@@ -1,10 +1,12 @@
 """Seeded repos of any size."""
 
 import random
+import time
 
 from pytest_shipmanifest import ArreioWork, DevFlowProject, FakeRepo, ManifestFactory
 from pytest_shipmanifest.profiles.ship.documents import templates
 from pytest_shipmanifest.profiles.ship.layout import DEFAULT_LAYOUT
+from tests.benchmarks.timing import Command
 
 SHAPES = ("mostly done", "mostly ready", "one chain")
 
@@ -42,7 +44,7 @@ def backlog(folder, size, shape):
     return repo
 
 
-def run_in_flight(folder, artefact_bytes, workflow_text=None, steps=18):
+def run_in_flight(folder, artefact_bytes, workflow_text=None, steps=17):
     """A task with `steps` done, each with an artefact of random bytes."""
     repo, chance = installed(folder), random.Random(artefact_bytes)
     if workflow_text:
@@ -51,6 +53,31 @@ def run_in_flight(folder, artefact_bytes, workflow_text=None, steps=18):
     for path in artefacts.values():
         repo.write(path, chance.randbytes(artefact_bytes))
     return ManifestFactory(repo)(done_through=steps, artefacts=artefacts)
+
+
+def code(folder, size):
+    repo = installed(folder)
+    for number in range(size):
+        repo.write(f"src/{number % 200}/{number}.py", f"{number}\n{_BODY}")
+    repo.commit()
+    return folder
+
+
+def walk_to_each_gate(root, ours):
+    """Takes the task GATED to each gate in turn, and yields the gate's name."""
+    repo = FakeRepo(root, empty=True)
+    repo.add_task("GATED")
+    time.sleep(1)  # git reads a file again if it is as new as the index
+    repo.commit()
+    Command([ours, "resume", "GATED"], root)()
+    for path in [path for path in repo.tracked() if path.endswith(".py")][:10]:
+        repo.write(path, "Edited.\n")
+    repo.write("new.py", "New.\n")
+    for step in range(1, 30):
+        repo.set_status("GATED", "implementing" if step < 19 else "testing")
+        Command([ours, "record", "GATED", step, "done"], root, (0, 4))()
+        if step in (18, 29):
+            yield "review" if step == 18 else "final"
 
 
 def many_runs(folder, runs, task_file):

@@ -31,7 +31,11 @@ def runs(scripts, scratch, peer):
     time("the whole suite, the command", fresh, goal=4.5, rounds=11)
     time("a fresh install, no implementation", fresh, "--ship-impl=none")
     if peer:
-        time("the peer, `--ship-impl=none`", peer, "--ship-impl=none", goal=3, rounds=11)
+        time("the peer, `--ship-impl=none`", peer, "--ship-impl=none", goal=3.5, rounds=11)
+        Command(["git", "clone", "--quiet", peer, confirmed := scratch / "confirmed"], scratch)()
+        Command([scripts / "shipmanifest", "confirm"], confirmed)()
+        time("the same, with all its files confirmed", confirmed, "--ship-impl=none", rounds=11)
+        time("the same, with the change gate", confirmed, "--ship-impl=none", "--ship-base=HEAD")
     explore = ("--ship-impl=reference", "--ship-explore=200", "-k", "explore")
     time("`--ship-explore=200` alone", fresh, *explore, rounds=3)
     for rules in (5, 2000):

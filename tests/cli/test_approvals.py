@@ -136,6 +136,8 @@ def test_reject_routes_back_and_resets_the_status_once(team):
         "\ufeff- [{}] API-1-tokens - Tokens\r\n- [reviewing] API-1-2-more - [reviewing]\r\n",
         "| Id | Status | Needs |\n|-|-|-|\n| [API-1](x) | `{}` | |\n| API-1-2 | draft | API-1 |\n",
         "|Status|Needs|Ticket|\n|-|-|-|\n|draft|API-1|API-9|\n|{}||API-1|\n|draft||API-1-b|\n",
+        "|Title|Id|Status|\n|-|-|-|\n|API-1 again|API-1-2|reviewing|\n|Tokens|API-1|{}|\n",
+        "- [{}] API-1 - Tokens\n- [reviewing] API-1-b - Not written yet\n",
         "```\n- [draft] API-1\n```\n\n|a|b|\n|-|-|\n|x|y|\n\nId | Status\n--|--\nAPI-1 | {}\n",
     ],
 )
@@ -223,6 +225,7 @@ def test_the_step_before_a_gate_cannot_be_done_with_a_failing_verdict(team):
     failing += ["FAILED: 0 of 12 passed", "2 failures"]
     passing = ["pass", "no issues", "0 failed", "error handling is fine", "failures: 0", None]
     passing += ["pass, 2 expected failures", "pass: 3 failure cases covered", "failover verified"]
+    passing += ["passed 12 failed 0"]
     assert list(filter(gates.is_failing, failing + passing)) == failing
 
 

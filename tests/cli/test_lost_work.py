@@ -17,7 +17,7 @@ def test_install_keeps_other_attributes(command, tmp_path):
     (attributes := tmp_path / "docs/tasks/.gitattributes").parent.mkdir(parents=True)
     attributes.write_text("*.png binary")
     command(tmp_path, "install"), command(tmp_path, "install")
-    assert attributes.read_text().splitlines()[::2] == ["*.png binary", "* -text"]
+    assert attributes.read_text().splitlines()[1:] == ["* -text", "*.png binary"]
 
 
 @pytest.mark.parametrize("path", [SPEC, f"docs/tasks/.workflow/{TASK}/2.md"])
@@ -51,7 +51,9 @@ def test_finish_can_be_retried(accepted):
     assert accepted.ship("finish", TASK, "done").status == 2
 
 
-@pytest.mark.parametrize("words", [("resume", TASK), ("finish", TASK, "done")])
+@pytest.mark.parametrize(
+    "words", [("resume", TASK), ("finish", TASK, "done"), ("finish", TASK, "abandon")]
+)
 def test_the_temporary_files_of_killed_writes_are_removed(accepted, words):
     own, others = (f"docs/tasks/.workflow/{name}.ship.json.tmp.4f2a" for name in (TASK, "API-10"))
     accepted.write({own: "{", others: "{"})

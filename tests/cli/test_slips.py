@@ -32,7 +32,7 @@ def test_other_keys_are_left_alone(team):
     assert team.ship("next").status == 0
 
 
-@pytest.mark.parametrize("value", ["false", "No", "true", "never"])
+@pytest.mark.parametrize("value", ["false", "No", "true", "never", "required"])
 def test_a_condition_must_say_when(team, value):
     text = (team.root / WORKFLOW).read_text()
     team.write({WORKFLOW: text.replace("skill: test }", f"skill: test, condition: {value} }}")})
@@ -43,7 +43,7 @@ def test_a_condition_must_say_when(team, value):
     ("status", "advice"),
     [
         ("To Do", "use one of draft, ready_to_implement,"),
-        ("undone", "use one of"),
+        ("not_ready_to_implement", "use one of"),
         ("ready-to-implement", "the nearest is 'ready_to_implement'"),
     ],
 )

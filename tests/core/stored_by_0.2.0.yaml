@@ -593,3 +593,31 @@ shipmanifest.lock: |
   ed5de
   b12bdvzkhznasppi
   """
+shipmanifest.toml: |
+  implementations = ["reference"]
+  baseline = "known.txt"
+  cases = "cases"
+  agent_timeout = 300
+  agent_files = ["AGENTS.md"]
+cases/ours.yaml: |
+  - id: ac8/our-review-comes-back
+    ruling: G2
+    says: Work after the review does not stand in for the approval.
+    when: $review.last+1 in $work
+    given: {done_through: $review.last+1, status: reviewing}
+    play:
+      - resume: {expect: {step: {one_of: $review.steps}, gate: review_approval}}
+
+  - id: ac3/our-wish
+    says: A stale step is forgiven, which no implementation does.
+    for_each: {step: [1, $early]}
+    given: {done_through: $middle}
+    play:
+      - corrupt: {step: $step}
+      - resume: {expect: {step: $middle+1}}
+known.txt: |
+  # Known failures: subject, result id and, for a repo check, the finding.
+  # `pytest --ship-conformance --ship-update-baseline` rewrites this file, and keeps comments.
+  baseline-version 1
+  reference ac3/our-wish/1
+  reference ac3/our-wish/early

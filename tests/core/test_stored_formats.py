@@ -82,6 +82,20 @@ def levels(root, base=None):
     return {f.path: f.level or "must" for f in findings(root, base=base).get(CONFIRMED, ())}
 
 
+def test_the_settings_cases_and_baseline_of_the_second_release_give_what_they_gave(second):
+    found = settings.load(str(second))
+    assert (found.agent_timeout, found.agent_files) == (300, ["AGENTS.md"])
+    ran = run_suite(second, "-k", "our-")
+    assert (ran.status, {row["id"]: row["outcome"] for row in ran.report["results"]}) == (
+        0,
+        {
+            "ac3/our-wish/1": "known-failure",
+            "ac3/our-wish/early": "known-failure",
+            "ac8/our-review-comes-back": "passed",
+        },
+    )
+
+
 def test_a_version_1_lock_still_guards_its_documents(second):
     assert set(findings(second, base="HEAD")) == {CONFIRMED}
     assert levels(second) == {LOCK: "should"}
@@ -133,7 +147,7 @@ def test_a_version_1_lock_vouches_for_nothing_without_its_history(second, comman
     shallow = second.with_name("shallow")
     git(second, "clone", "--depth=1", second.as_uri(), str(shallow))
 
-    ran = run_suite(shallow)
+    ran = run_suite(shallow, "--ship-impl=none")
 
     assert (ran.report["verdict"], "cannot vouch" in ran.out) == ("partial", True)
     assert levels(shallow, base="HEAD") == {LOCK: "must"}
