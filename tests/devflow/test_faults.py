@@ -134,6 +134,8 @@ FAULTS = {
             "top-folder": ("value", "/Users"),
             "system-source": ("sourceFingerprints.0.sourceRef", "/opt/shop/README.md"),
             "after-a-system-path": ("value", "Mount /var/log:/home/ann/logs first."),
+            "like-program-files": ("value", r"See C:\Programming\shop."),
+            "like-windows": ("value", r"D:\WindowsProjects\shop"),
             "wsl": ("value", "See /mnt/c/src/shop."),
             "mac-temporary": ("value", "/var/folders/x1/shop"),
             "removable-disk": ("value", "See /media/ann/disk."),

@@ -101,6 +101,7 @@ def test_the_spelling_of_a_file_does_not_matter(project, save):
         {"value": "Containers write logs to /var/log/app."},
         {"value": "Read /etc/shop.conf, run /usr/bin/env, cache in /tmp/shop and /mnt/data."},
         {"value": r"The service installs to C:\ProgramData\Shop and reads file:///etc/hosts."},
+        {"value": r"It runs C:\Program Files\Shop\shop.exe and C:\Windows\notepad.exe."},
         {"value": "/var/log/app"},
         {"value": "See https://example.com/home/docs, src/var/log and ./tmp/out."},
         {"value": "Run /review before merging; read and/or write; import from @/lib/db."},

@@ -12,7 +12,7 @@ _PERSONAL = (
 # These are the same on every machine or container that runs the project.
 _SYSTEM = (
     r"/(?:var|etc|usr|opt|srv|tmp|run|dev|proc|sys|bin|mnt|nix|app|workspace|Library|Applications)"
-    r"(?:/|$)|[A-Za-z]:[\\/]+(?:Windows|Program)"
+    r"(?:/|$)|[A-Za-z]:[\\/]+(?:Windows|ProgramData|Program(?:\ |%20)Files)\b"
 )
 _IN_PROSE = re.compile(
     rf"""(?<![\w./~*}}\]>)\\-])          # not the tail of a URL or of a relative path
