@@ -410,6 +410,7 @@ def test_a_policy_may_approve_within_its_limits(project, field, value):
         ({"validations": [{"result": "not_applicable"}]}, {"validations": [{"result": "FAIL"}]}),
         ({"checks": [{"passed": True, "cached": False}]}, {"checks": [{"passed": False}]}),
         ({"failed": []}, {"failed": ["V1"]}),
+        ({"failed": []}, {"failed": [{"id": "V1"}]}),
         ({"failed": 0}, {"failed": 1}),
     ],
 )
