@@ -1,4 +1,4 @@
-"""Reading a file without trusting that it is small, regular or text."""
+"""Reading a file that may be huge, a pipe or device, or not text."""
 
 import contextlib
 import errno
@@ -26,7 +26,7 @@ class OverLimit(Unreadable):
 
 
 class Inaccessible(Unreadable):
-    """The system would not read the file just now. It may be there, and unchanged."""
+    """The operating system refused to read the file, which may still exist unchanged."""
 
 
 class NotAFile(Unreadable):
@@ -96,7 +96,7 @@ def is_repo(folder: StrPath) -> bool:
 
 
 def from_root(root: StrPath, path: str) -> str:
-    """An absolute path, from `root` and with `/`. One on another drive stays absolute."""
+    """Make `path` relative to `root`, with `/`. A path on another drive stays absolute."""
     with contextlib.suppress(ValueError):
         path = os.path.relpath(path, os.path.realpath(root))
     return path.replace(os.sep, "/")

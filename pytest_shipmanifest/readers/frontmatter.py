@@ -20,7 +20,7 @@ class Parts(NamedTuple):
 
 
 def split(text: str) -> Parts:
-    """Part a document into frontmatter and body, without parsing either."""
+    """Split a document into frontmatter and body, without parsing either."""
     opening = _OPENING.match(text)
     if not opening:
         return Parts(None, 1, text, 1)

@@ -47,7 +47,7 @@ def shown(value: object, width: int = 80) -> str:
 
 @cache
 def _validator(name: str, definition: str | None) -> Any:
-    import jsonschema  # here, because the short commands import this module for `Fault`
+    import jsonschema  # here, because it is slow, and the command line needs only `Fault`
 
     schema = packaged.schema(name)
     if definition:

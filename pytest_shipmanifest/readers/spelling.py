@@ -1,4 +1,4 @@
-"""Keys that people misspell. Passing over one could drop a gate or a dependency in silence."""
+"""Keys that people misspell. Ignoring one could silently drop a gate or a dependency."""
 
 import re
 from collections.abc import Iterable
@@ -23,11 +23,11 @@ def misspellings(keys: Iterable[str], meant: str, *, loosely: bool = True) -> li
         key
         for key, word in plain.items()
         if word == wanted
-        or (loosely and (_is_a_slip(word, wanted) or re.fullmatch(lookalike, word)))
+        or (loosely and (_is_a_typo(word, wanted) or re.fullmatch(lookalike, word)))
     ]
 
 
-def _is_a_slip(word: str, wanted: str) -> bool:
+def _is_a_typo(word: str, wanted: str) -> bool:
     """Whether two letters changed places, or one was added, dropped or (if long) mistyped."""
     if abs(len(word) - len(wanted)) > 1:
         return False

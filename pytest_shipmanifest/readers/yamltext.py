@@ -1,4 +1,4 @@
-"""YAML as plain data that remembers its lines.
+"""Reads YAML as plain data, and records the line of each key and item.
 
 PyYAML's own loaders read `2.10` as 2.1 and `010` as 8, raise on an impossible date, and set no
 bound on nesting or aliases. So values are built here, from its parser's events.
@@ -14,7 +14,7 @@ from pytest_shipmanifest.readers.files import MAX_DEPTH, TOO_DEEP
 
 MAX_VALUES = 200_000  # counted with every alias written out
 
-_CHARACTERS_A_VALUE = 100  # so that a long text, too, counts each time that it is aliased
+_CHARACTERS_PER_VALUE = 100  # so that a long text, too, counts each time that it is aliased
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _BOOLEANS = {"true": True, "True": True, "TRUE": True}
@@ -121,10 +121,11 @@ class _Builder:
     def node(self, event: Any, depth: int) -> Any:
         kind = type(event)
         if kind is yaml.ScalarEvent:
-            self.values += 1 + len(event.value) // _CHARACTERS_A_VALUE
+            size = 1 + len(event.value) // _CHARACTERS_PER_VALUE
+            self.values += size
             value = self.scalar(event.value) if event.implicit[0] else event.value
             if event.anchor:
-                self.anchors[event.anchor] = value, 1 + len(event.value) // _CHARACTERS_A_VALUE, 0
+                self.anchors[event.anchor] = value, size, 0
             return value
         if kind is yaml.AliasEvent:
             if event.anchor not in self.anchors:

@@ -1,4 +1,4 @@
-"""Changing a file so that no crash leaves it torn."""
+"""Changing a file so that a crash cannot leave it half written."""
 
 import contextlib
 import os
@@ -43,7 +43,7 @@ def retry_while_open(change: Callable[..., None], *paths: str) -> None:
 
 @contextlib.contextmanager
 def changing(root: files.StrPath, path: str) -> Iterator[None]:
-    """Guard a change to `path`: it stays in the repo, and a failure is a refusal."""
+    """Raise `Refused` if `path` is outside the repo, or if changing it raises `OSError`."""
     if not files.is_inside(root, os.path.dirname(path)):
         raise Refused(f"cannot write {path}: its folder leads out of the repo")
     try:
