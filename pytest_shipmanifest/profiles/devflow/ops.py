@@ -2,9 +2,10 @@
 
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.profiles.devflow.reference import decisions, gate, lifecycle, receipts
-from pytest_shipmanifest.profiles.devflow.reference.authority import winning_claim
 from pytest_shipmanifest.profiles.devflow.reference.digest import digest as digest_of
 from pytest_shipmanifest.profiles.devflow.reference.preflight import first_failure
+
+_LAYERS = ("policy", "intake", "exception", "profile", "local", "defaults")  # highest first
 
 
 def digest(request: Message) -> Message:
@@ -18,7 +19,9 @@ def verify_profile(request: Message) -> Message:
 
 
 def authority(request: Message) -> Message:
-    claim = winning_claim(request["claims"]) or {}
+    """The highest layer wins. A task's exception counts only once it is approved (ADR 0027)."""
+    in_force = [c for c in request["claims"] if c["layer"] != "exception" or c.get("approved")]
+    claim: Message = min(in_force, key=lambda c: _LAYERS.index(c["layer"]), default={})
     return {"layer": claim.get("layer"), "value": claim.get("value")}
 
 
@@ -36,8 +39,10 @@ def drift(request: Message) -> Message:
 
 
 def preflight(request: Message) -> Message:
-    failure = first_failure(request["shape"])
-    return {"passed": False, **failure._asdict()} if failure else {"passed": True}
+    if failure := first_failure(request["shape"]):
+        owner, reason = failure
+        return {"passed": False, "owner": owner, "reason": reason}
+    return {"passed": True}
 
 
 def card(request: Message) -> Message:
@@ -46,7 +51,7 @@ def card(request: Message) -> Message:
 
 def decide(request: Message) -> Message:
     effect = gate.decide(request["answer"], interactive=request["interactive"])
-    return {**effect._asdict(), "authorized": effect.authorized}
+    return {**effect._asdict(), "authorized": effect.decision == "approved"}
 
 
 def authorize(request: Message) -> Message:

@@ -1,8 +1,8 @@
 """How the runner finds and plays the dev-flow profile."""
 
 from pytest_shipmanifest.findings import Target
-from pytest_shipmanifest.harness.player import CaseRunner
 from pytest_shipmanifest.profiles.api import Profile
+from pytest_shipmanifest.profiles.devflow.cases.runner import DevFlowCaseRunner
 from pytest_shipmanifest.profiles.devflow.readers.locations import CONFIGS, LOCAL, PROFILES, find
 
 
@@ -13,10 +13,4 @@ def _is_detected(target: Target) -> bool:
     return bool(target.base and target.base.files(*PROFILES))
 
 
-def _runner() -> type[CaseRunner]:
-    from pytest_shipmanifest.profiles.devflow.cases.runner import DevFlowCaseRunner
-
-    return DevFlowCaseRunner
-
-
-PROFILE = Profile("dev-flow", _is_detected, _runner)
+PROFILE = Profile("dev-flow", _is_detected, lambda: DevFlowCaseRunner)

@@ -1,6 +1,5 @@
 """Approved profiles and task states as plain data, for `DevFlowProject`."""
 
-from collections import deque
 from datetime import datetime, timedelta
 from itertools import pairwise
 
@@ -98,8 +97,8 @@ def _time(revision: int) -> str:
 
 def _route_to(status: str) -> list[str]:
     """The shortest legal way from `new`."""
-    routes = deque([["new"]])
-    while (route := routes.popleft())[-1] != status:
+    routes = [["new"]]
+    while (route := routes.pop(0))[-1] != status:
         onward = lifecycle.NEXT_STATUSES.get(route[-1], ())
         routes += ([*route, step] for step in onward if step not in route)
     return route

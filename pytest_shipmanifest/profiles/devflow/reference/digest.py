@@ -1,10 +1,10 @@
 """The canonical digest: SHA-256 of compact JSON with sorted keys, as JavaScript writes it."""
 
 import hashlib
+import json
 import sys
 from collections.abc import Mapping
 from decimal import Decimal
-from json.encoder import encode_basestring
 from typing import Any
 
 
@@ -20,24 +20,17 @@ def digest_without(fields: Mapping[str, Any], own_key: str) -> str:
 
 def canonical(value: object) -> str:
     match value:
-        case str():
-            return encode_basestring(value)
+        case str() | bool() | None:
+            return json.dumps(value, ensure_ascii=False)
         case dict():
-            keys = sorted(value, key=_code_units)
+            # JavaScript sorts by UTF-16 code unit, and Python by code point.
+            keys = sorted(value, key=lambda key: key.encode("utf-16-be", errors="surrogatepass"))
             return "{" + ",".join(f"{canonical(k)}:{canonical(value[k])}" for k in keys) + "}"
         case list():
             return "[" + ",".join(map(canonical, value)) + "]"
-        case None:
-            return "null"
-        case bool():
-            return "true" if value else "false"
         case int() | float():
             return _number(value)
     raise TypeError(f"JSON cannot hold {value!r}")
-
-
-def _code_units(key: str) -> bytes:
-    return key.encode("utf-16-be", errors="surrogatepass")
 
 
 def _number(value: float) -> str:

@@ -14,10 +14,6 @@ class AnswerEffect(NamedTuple):
     decision: str | None = None  # what enters the history
     instruction: str | None = None
 
-    @property
-    def authorized(self) -> bool:
-        return self.decision == "approved"
-
 
 _WAIT = AnswerEffect("awaiting_approval")
 _WORDS = {
