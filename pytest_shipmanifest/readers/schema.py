@@ -36,6 +36,21 @@ def faults(value: object, name: str, definition: str | None = None) -> list[Faul
     return list(found.values())
 
 
+def stable_name(data: Any, path: FieldPath, name_keys: tuple[str, ...]) -> str:
+    """A dotted path with list items by name, so that a baseline survives their reordering."""
+    names = []
+    for part in path:
+        name = part
+        if isinstance(part, str):
+            data = data.get(part) if isinstance(data, dict) else None
+        elif isinstance(data := data[part], dict):
+            name = next((data[key] for key in name_keys if data.get(key) not in (None, "")), part)
+        elif isinstance(data, str):
+            name = data or part
+        names.append(str(name))
+    return ".".join(names)
+
+
 def must_be(wanted: str, value: object, path: FieldPath = ()) -> Fault:
     return Fault(path, f"must be {wanted}, not {shown(value)}")
 

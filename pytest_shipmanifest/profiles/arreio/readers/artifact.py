@@ -81,7 +81,8 @@ class Artifact:
 
     def finding(self, where: schema.FieldPath, message: str, fix: str, about: str = "") -> Finding:
         line = yamltext.line_of(self.fields, *where) or min(self.fields.lines.values(), default=1)
-        return Finding(message, self.path, line, fix, about or self._name_of(where))
+        about = about or schema.stable_name(self.fields, where, ("id", "task-id"))
+        return Finding(message, self.path, line, fix, about)
 
     def is_newer_than(self, other: "Artifact") -> bool:
         ours, theirs = instant_of(self.get("timestamp")), instant_of(other.get("timestamp"))
@@ -100,17 +101,6 @@ class Artifact:
         known = self.kind.part("header")["properties"] | self.kind.part("body")["properties"]
         faulty = {fault.path[0] for fault in self.header_faults + self.body_faults}
         return {name for name in self.fields if name in known and name not in faulty}
-
-    def _name_of(self, where: schema.FieldPath) -> str:
-        """A field's path, with task ids in place of positions, so a baseline survives a reorder."""
-        names = []
-        value: Any = self.fields
-        for part in where:
-            value = value[part] if part in getattr(value, "lines", ()) else None
-            if isinstance(part, int) and isinstance(value, dict):
-                part = value.get("id") or value.get("task-id") or part
-            names.append(str(value if isinstance(part, int) and isinstance(value, str) else part))
-        return ".".join(names)
 
 
 def instant_of(value: object) -> datetime | None:

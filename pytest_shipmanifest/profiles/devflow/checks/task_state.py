@@ -28,20 +28,12 @@ class Transition(NamedTuple):
     sequence: int
 
 
-class Resumption(NamedTuple):
-    path: FieldPath
-    stopped_at: str | None  # None if that entry was trimmed from the history
-    destination: str
-
-
 def status_faults(state: State) -> Iterator[Fault]:
     status = state["status"]
     if status not in STATUSES:
         yield Fault(("status",), unknown("status", status, STATUSES))
     elif status in ("blocked", "finished"):
         yield from schema.faults(state, "devflow-task", status)
-    if status == "finished" and state.get("verificationReceipt") == {}:
-        yield Fault(("verificationReceipt",), "is empty")
     for name in ("resumeTo", "resumeReason"):
         if status != "blocked" and state.get(name) is not None:
             yield Fault((name,), f"belongs to a blocked task, and this one is {status}")
@@ -113,16 +105,16 @@ def resumed_elsewhere(state: State) -> Iterator[Fault]:
             yield Fault(path, f"the task was blocked in {stopped_at}, not in {destination}")
 
 
-def _resumptions(state: State) -> Iterator[Resumption]:
-    """Each move out of `blocked`, in the history or planned in `resumeTo`."""
-    stopped_at = None
+def _resumptions(state: State) -> Iterator[tuple[FieldPath, str | None, str]]:
+    """Each move out of `blocked`, as its path, the status before the block and the one after."""
+    stopped_at = None  # it stays unknown if that entry was trimmed from the history
     for move in _transitions(state):
         if move.source != "blocked":
             stopped_at = move.source
         elif move.destination not in STOPPED:
-            yield Resumption((*move.path, "to"), stopped_at, move.destination)
+            yield (*move.path, "to"), stopped_at, move.destination
     if state["status"] == "blocked" and isinstance(state.get("resumeTo"), str):
-        yield Resumption(("resumeTo",), stopped_at, state["resumeTo"])
+        yield ("resumeTo",), stopped_at, state["resumeTo"]
 
 
 def _is_legal(move: Transition) -> bool:

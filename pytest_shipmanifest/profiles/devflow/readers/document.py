@@ -45,7 +45,8 @@ class Document:
     ) -> Iterator[Finding]:
         for path, problem in faults:
             fault = Fault((*under, *path), problem)
-            yield Finding(str(fault), self.path, self.line(fault.path), fix, self._name(fault.path))
+            about = schema.stable_name(self.data, fault.path, _ITEM_NAMES)
+            yield Finding(str(fault), self.path, self.line(fault.path), fix, about)
 
     def line(self, path: FieldPath) -> int | None:
         return yamltext.line_of(self._with_lines, *path)
@@ -60,18 +61,6 @@ class Document:
         except Unreadable:
             return None
 
-    def _name(self, path: FieldPath) -> str:
-        """The path with list items by name, so that a baseline survives their reordering."""
-        parts, node = [], self.data
-        for part in path:
-            if isinstance(part, int):
-                node = node[part]
-                parts.append(_item_name(node) or str(part))
-            else:
-                node = node.get(part)
-                parts.append(part)
-        return ".".join(parts)
-
 
 def parse(path: str, text: str) -> Any:
     """Raises `Unreadable`, also for a key with two values: a digest would cover only one."""
@@ -80,9 +69,3 @@ def parse(path: str, text: str) -> Any:
     data = yamltext.load(text, typed=True)
     yamltext.require_no_repeats(data)
     return data
-
-
-def _item_name(item: object) -> str:
-    if isinstance(item, dict):
-        return next((str(item[name]) for name in _ITEM_NAMES if name in item), "")
-    return item if isinstance(item, str) else ""
