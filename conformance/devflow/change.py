@@ -21,8 +21,6 @@ _APPROVE = "make the change through `$dev-flow init`, and have a user approve it
 def profile_is_kept(target: Target) -> Findings:
     """A shared profile may move between its names, but is not deleted."""
     earlier = _earlier_profiles(target)
-    if not earlier:
-        raise NotRun("there was no shared profile at the merge base")
     if not profiles(target):
         fix = "restore it; approved decisions change only through `$dev-flow init`"
         yield Finding("the shared profile was deleted", earlier[-1].path, fix=fix)
@@ -81,8 +79,6 @@ def _renewed(before: Fields, after: Fields, name: str) -> bool:
 def _predecessor(target: Target, profile: Document) -> Fields:
     """The base's profile at this path or, if it was moved, the one with the highest revision."""
     earlier = _earlier_profiles(target)
-    if not earlier:
-        raise NotRun("it was not in git at the merge base")
     candidates = [document for document in earlier if document.path == profile.path] or earlier
     valid: list[Fields] = [
         document.data for document in candidates if document.has_valid("revision")
@@ -95,4 +91,6 @@ def _predecessor(target: Target, profile: Document) -> Fields:
 @lru_cache(maxsize=1)
 def _earlier_profiles(target: Target) -> list[Document]:
     contents = target.base.read_many(list(locations.PROFILES)) if target.base else {}
+    if not contents:
+        raise NotRun("there was no shared profile at the merge base")
     return [Document.of(path, content, "devflow-profile") for path, content in contents.items()]

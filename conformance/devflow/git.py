@@ -15,7 +15,6 @@ from pytest_shipmanifest.profiles.devflow.readers.locations import (
     find,
 )
 from pytest_shipmanifest.readers import files
-from pytest_shipmanifest.readers.files import is_repo
 
 GIT = Criterion("git", "ignore rules", "dev-flow/git")
 
@@ -51,9 +50,8 @@ def local_files_are_ignored(target: Target) -> Findings:
 @GIT.check("no-local-file-is-tracked", clause="ADR 0027")
 def no_local_file_is_tracked(target: Target) -> Findings:
     """Git tracks no overlay, INIT state or task state."""
-    for path in sorted(
-        path for pattern in LOCAL for path in checkout.tracked(target.root, pattern)
-    ):
+    tracked = [path for pattern in LOCAL for path in checkout.tracked(target.root, pattern)]
+    for path in sorted(tracked):
         if PurePosixPath(path).name not in (".gitignore", ".gitkeep"):
             fix = "untrack it with `git rm --cached`"
             yield Finding("git tracks this local file", path, fix=fix)
@@ -78,7 +76,7 @@ def future_files_are_ignored(target: Target) -> Findings:
 def uses_git(root: Path) -> bool:
     """An export has no `.git`, but its ignore rules still say what a clone would hide."""
     top = _top_of_ignore_rules(root.resolve())
-    return is_repo(top) or bool(find(root, _IGNORE_FILES))
+    return files.is_repo(top) or bool(find(root, _IGNORE_FILES))
 
 
 def _not_ignored(root: Path, paths: Iterable[str]) -> set[str]:

@@ -30,31 +30,28 @@ def configs(target: Target) -> list[Document]:
 
 def each_profile(needs: Needs = ()) -> Callable[[Rule], Judge]:
     """Turn a rule about one shared profile into a check."""
-    return _as_check(profiles, "shared profile", needs)
+    return partial(_as_check, profiles, "shared profile", needs)
 
 
 def each_task(needs: Needs = ("schemaVersion", "status")) -> Callable[[Rule], Judge]:
     """Turn a rule about one task state into a check."""
-    return _as_check(task_states, "task state", needs)
+    return partial(_as_check, task_states, "task state", needs)
 
 
 def _as_check(
-    documents_of: Callable[[Target], list[Document]], kind: str, needs: Needs
-) -> Callable[[Rule], Judge]:
-    def decorate(rule: Rule) -> Judge:
-        def judge(target: Target) -> Findings:
-            if not documents_of(target):
-                raise NotRun(f"the repo has no {kind}")
-            for document in documents_of(target):
-                if needs is not None and not document.has_valid(*needs):
-                    yield NotRun(f"the {kind} is malformed", document.path)
-                else:
-                    yield from of_one_file(document.path, partial(rule, document, target))
+    documents_of: Callable[[Target], list[Document]], kind: str, needs: Needs, rule: Rule
+) -> Judge:
+    def judge(target: Target) -> Findings:
+        if not documents_of(target):
+            raise NotRun(f"the repo has no {kind}")
+        for document in documents_of(target):
+            if needs is not None and not document.has_valid(*needs):
+                yield NotRun(f"the {kind} is malformed", document.path)
+            else:
+                yield from of_one_file(document.path, partial(rule, document, target))
 
-        judge.__doc__ = rule.__doc__
-        return judge
-
-    return decorate
+    judge.__doc__ = rule.__doc__
+    return judge
 
 
 def _read(target: Target, patterns: Iterable[str], schema_name: str) -> list[Document]:
