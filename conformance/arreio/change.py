@@ -3,7 +3,6 @@
 from pytest_shipmanifest.findings import CHANGE, Criterion, Finding, Findings, Target
 from pytest_shipmanifest.profiles import change_gate
 from pytest_shipmanifest.profiles.arreio.readers.changes import changes_of
-from pytest_shipmanifest.profiles.arreio.reference import execution
 from pytest_shipmanifest.profiles.arreio.reference.contract import COMPLETED
 
 HISTORY = Criterion(CHANGE, "gate", "change/arreio")
@@ -16,9 +15,11 @@ def completed_tasks_stay_completed(target: Target) -> Findings:
     yield from changes.unseen
     fix = "restore it, and put further work in a new task"
     for before, now in changes.tasks:
-        if now is None and before.status == COMPLETED:
+        if before.status != COMPLETED:
+            continue
+        if now is None:
             yield Finding(f"{before.id} was completed, but was deleted", before.path, fix=fix)
-        elif now and execution.reopens(before.status, now.status):
+        elif now.status != COMPLETED:
             message = f"{before.id} was completed, but is now {now.status or 'of no known status'}"
             yield now.finding("status", message, fix)
 

@@ -156,11 +156,11 @@ def logged_tasks_are_not_in_progress(target: Target) -> Findings:
     under_way = {p.text("work-id"): p for p in readable(target, PLAN) if p not in logged}
 
     def left_in_progress(log: Artifact) -> Findings:
-        results = {result.task_id: result for result in listed_tasks.logged_results(log)}
+        results = {task: (said, line) for task, said, line in listed_tasks.logged_results(log)}
         if not (results or log.is_valid("results")):
             raise NotRun("the Execution Log names no task with its outcome")
         plan = under_way.get(log.text("work-id"))
-        for task_id, outcomes, line in results.values():
+        for task_id, (outcomes, line) in results.items():
             retried = plan and plan.is_newer_than(log) and outcomes != {COMPLETED}
             if log.work.status(task_id) == IN_PROGRESS and not retried:
                 message = f"the task is in-progress, yet {place(log.path, line)} gives its result"

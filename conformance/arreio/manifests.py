@@ -99,7 +99,8 @@ def readiness_is_right(manifest: Artifact) -> Findings:
             yield manifest.finding(("tasks", position, "ready"), message, "correct the flag")
     yield from _compare(manifest, "ready-tasks", required, allowed)
     state = manifest.section("work-state")
-    if required if state == "nothing-ready" else not _has_work(manifest):
+    has_work = manifest.section("ready-tasks") or any(t["status"] in RUNNABLE for t in tasks)
+    if (state == "nothing-ready" and required) or (state == "ready" and not has_work):
         message = f"work-state is {state}, but {min(required, default='no task')} can run"
         yield manifest.finding(("work-state",), message, "correct the state")
 
@@ -111,7 +112,7 @@ def completed_tasks_are_listed(manifest: Artifact) -> Findings:
     tasks = manifest.section("tasks")
     listed = {task["id"] for task in tasks}
     required = {task["id"] for task in tasks if task["status"] == COMPLETED}
-    elsewhere = _finished_since(manifest, manifest.section("already-complete-tasks")) - listed
+    elsewhere = _finished_now(manifest, manifest.section("already-complete-tasks")) - listed
     allowed = {*scheduling.finished(tasks), *elsewhere}
     yield from _compare(manifest, "already-complete-tasks", required, allowed)
 
@@ -150,19 +151,14 @@ def _may_count_as_ready(manifest: Artifact) -> set[str]:
     tasks = manifest.section("tasks")
     outside = {other for t in tasks for other in t["dependencies"]} - {t["id"] for t in tasks}
     if manifest.get("dependency-warning") != WITHOUT_UPSTREAM:
-        outside = _finished_since(manifest, outside)
+        outside = _finished_now(manifest, outside)
     as_new = [t if t["status"] == COMPLETED else t | {"status": NOT_STARTED} for t in tasks]
     return set(scheduling.ready(as_new, [*outside, *scheduling.finished(tasks)]))
 
 
-def _finished_since(manifest: Artifact, task_ids: Collection[str]) -> set[str]:
-    """Use the task files for unlisted tasks: a task that is unfinished now always was."""
+def _finished_now(manifest: Artifact, task_ids: Collection[str]) -> set[str]:
+    """Those that are finished now. Any other was also unfinished when the manifest was written."""
     return {task_id for task_id in task_ids if manifest.work.status(task_id) in FINISHED}
-
-
-def _has_work(manifest: Artifact) -> bool:
-    statuses = (task["status"] for task in manifest.section("tasks"))
-    return bool(manifest.section("ready-tasks")) or any(s in RUNNABLE for s in statuses)
 
 
 def _compare(manifest: Artifact, name: str, required: set[str], allowed: set[str]) -> Findings:

@@ -1,11 +1,11 @@
 """An Execution Plan runs the manifest's tasks in a safe order, under the fixed rules."""
 
-from pytest_shipmanifest.errors import NotRun, Refused
+from pytest_shipmanifest.errors import NotRun
 from pytest_shipmanifest.findings import Criterion, Findings
 from pytest_shipmanifest.profiles.arreio.readers import listed_tasks
 from pytest_shipmanifest.profiles.arreio.readers.artifact import PLAN, Artifact
 from pytest_shipmanifest.profiles.arreio.readers.runs import each_artifact
-from pytest_shipmanifest.profiles.arreio.reference import execution, scheduling
+from pytest_shipmanifest.profiles.arreio.reference import scheduling
 from pytest_shipmanifest.profiles.arreio.reference.contract import (
     APPLICABLE_GATES,
     RETRY_LIMIT,
@@ -89,12 +89,10 @@ def baseline_is_resolved(plan: Artifact) -> Findings:
     if not isinstance(state, str):
         raise NotRun("the Execution Plan's `baseline` is not given as YAML")
     snapshot = plan.get("baseline", "known-failing-snapshot")
-    try:
-        execution.known_failures(state, ())
-    except Refused as why:
-        yield plan.finding(("baseline", "state"), str(why), f"fix the suite, or choose {SNAPSHOT}")
-        return
-    if plan.is_valid("baseline") and bool(snapshot) != (state == SNAPSHOT):
+    if state == "red":
+        message = "the baseline is red, and no snapshot-and-continue decision was taken"
+        yield plan.finding(("baseline", "state"), message, f"fix the suite, or choose {SNAPSHOT}")
+    elif plan.is_valid("baseline") and bool(snapshot) != (state == SNAPSHOT):
         message = f"the baseline is {state}, with {'a' if snapshot else 'no'} snapshot"
         fix = f"record the failing tests under {SNAPSHOT}, and only then"
         yield plan.finding(("baseline", "known-failing-snapshot"), message, fix)

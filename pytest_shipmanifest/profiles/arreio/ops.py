@@ -1,7 +1,9 @@
 """The reference functions as protocol ops."""
 
+from pytest_shipmanifest.errors import Refused
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.profiles.arreio.reference import execution, scheduling, shapes
+from pytest_shipmanifest.profiles.arreio.reference.contract import SNAPSHOT
 
 
 def resume(request: Message) -> Message:
@@ -30,7 +32,9 @@ def transition(request: Message) -> Message:
 
 
 def regressions(request: Message) -> Message:
-    known = execution.known_failures(request["baseline"], request.get("snapshot", ()))
+    if request["baseline"] == "red":
+        raise Refused("the baseline is red, and no snapshot-and-continue decision was taken")
+    known = request.get("snapshot", ()) if request["baseline"] == SNAPSHOT else ()
     return {
         "regressions": execution.regressions(known, request["failing"]),
         "now_passing": sorted(set(known) - set(request["failing"])),

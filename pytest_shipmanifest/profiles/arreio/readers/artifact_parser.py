@@ -17,13 +17,13 @@ _INPUT_TYPE = re.compile(r"""^["']?type["']?: *["']?work-input\b""", re.MULTILIN
 
 
 def is_input(text: str) -> bool:
-    """A Work Input is also known by its other fields, or a wrong `type` would hide it."""
+    """Recognise a Work Input by its `type` or, in case that is wrong, by its other fields."""
     has_fields = all(_has_key(text, *names) for names in (["source"], ["status"], shapes.SHAPES))
     return bool(_INPUT_TYPE.search(text)) or (has_fields and not _has_key(text, MANIFEST.id_field))
 
 
 def parse_into(artifact: Artifact, text: str) -> None:
-    """Raises `Unreadable`."""
+    """Fill in the artifact's fields, blocks and prose sections. Raises `Unreadable`."""
     kind = artifact.kind
     candidates = []
     if artifact.path.lower().endswith(".md"):

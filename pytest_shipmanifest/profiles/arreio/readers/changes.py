@@ -18,7 +18,6 @@ from pytest_shipmanifest.profiles.arreio.readers.work import (
 )
 from pytest_shipmanifest.profiles.arreio.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.readers import files
-from pytest_shipmanifest.readers.files import is_repo
 
 _NAMES = ("id", "title")
 
@@ -41,11 +40,10 @@ def changes_of(target: Target) -> Changes:
         raise NotRun("the merge base has no work folder")
     for path, data in base.read_many(paths).items():
         try:
-            now = _contents(target.root / path)
-            if now == data:
+            if _is_unchanged(target.root / path, data):
                 continue
             if is_index(path):
-                changes.rows += _rows(path, files.decode(data), now)
+                changes.rows += _rows(target, path, files.decode(data))
             else:
                 before = parse_task(path, files.decode(data))
                 changes.tasks.append((before, _successor(target, before)))
@@ -71,23 +69,22 @@ def _new_places(target: Target, path: str) -> Iterator[str]:
     real = worktree.real_path(target.root, base.locate(path) or target.root / path)
     yield from (new for new, old in base.renames.items() if old == real)
     docs = (target.root / TASKS_FOLDER).parent
-    if is_repo(docs):  # git reports no rename inside a submodule
+    if files.is_repo(docs):  # git reports no rename inside a submodule
         found = (each for each in docs.rglob("*.md") if each.name == name)
         yield from (each.relative_to(target.root).as_posix() for each in found)
 
 
-def _rows(path: str, before: str, now: bytes | None) -> list[tuple[str, Row, Row | None]]:
+def _rows(target: Target, path: str, before: str) -> list[tuple[str, Row, Row | None]]:
     work_id = Path(path).parent.name
-    rows = {}
-    with suppress(Unreadable):  # the index's own check says why
-        rows = {row.label: row for row in parse_rows(work_id, files.decode(now or b""))}
+    folder = work_of(target).folders.get(work_id)
+    rows = {row.label: row for row in folder.rows} if folder else {}
     return [(path, row, rows.get(row.label)) for row in parse_rows(work_id, before)]
 
 
-def _contents(path: Path) -> bytes | None:
+def _is_unchanged(path: Path, before: bytes) -> bool:
     with suppress(Unreadable):
-        return worktree.read_bytes(path)
-    return None
+        return worktree.read_bytes(path) == before
+    return False
 
 
 def _without_history(target: Target) -> list[NotRun]:

@@ -28,14 +28,6 @@ class Entry(NamedTuple):
     where: FieldPath
 
 
-class LoggedResult(NamedTuple):
-    """A log's result for a task."""
-
-    task_id: str
-    outcomes: set[str]  # prose may name several, or none
-    line: int | None
-
-
 def entries(plan: Artifact) -> list[Entry]:
     """Raises `NotRun` if the list is prose."""
     where: FieldPath = ("execution-list",)
@@ -53,16 +45,16 @@ def entries(plan: Artifact) -> list[Entry]:
     return found
 
 
-def logged_results(log: Artifact) -> Iterator[LoggedResult]:
-    """The results that a log gives.
+def logged_results(log: Artifact) -> Iterator[tuple[str, set[str], int | None]]:
+    """Each result in a log: its task, its outcomes (prose may name several or none) and its line.
 
-    In prose, one is a heading, table row or list item that starts with the task and names an
+    In prose, a result is a heading, table row or list item that starts with the task and names an
     outcome, or any such heading under `Results`.
     """
     if log.is_valid("results"):
         for position, row in enumerate(log.fields["results"]):
             line = line_of(log.fields, "results", position)
-            yield LoggedResult(row["task-id"], {row["outcome"]}, line)
+            yield row["task-id"], {row["outcome"]}, line
         return
     for block in log.blocks:
         named = _TASK.match(block.text.lstrip("*_`[").removeprefix("Task "))
@@ -70,7 +62,7 @@ def logged_results(log: Artifact) -> Iterator[LoggedResult]:
             is_result = block.kind == "heading" and "result" in str(block.headings[:-1]).lower()
             outcomes = set(_OUTCOME.findall(block.text.lower()))
             if outcomes or is_result:
-                yield LoggedResult(_full_id(log, named), outcomes, block.line)
+                yield _full_id(log, named), outcomes, block.line
 
 
 def run_without_upstream(artifact: Artifact) -> set[str]:

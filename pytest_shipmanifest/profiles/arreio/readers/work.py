@@ -70,7 +70,7 @@ def work_of(target: Target) -> Work:
     for path in sorted({*on_disk, *checkout.left_out_paths(root, pattern)}):
         if re.fullmatch(WORK_ID, work_id := path.split("/")[-2]):
             paths_of[work_id].append(path)
-    return Work({name: _read_folder(root, Folder(name), paths) for name, paths in paths_of.items()})
+    return Work({name: _read_folder(root, name, paths) for name, paths in paths_of.items()})
 
 
 def readable_tasks(target: Target) -> list[Task]:
@@ -109,10 +109,10 @@ def read_task(root: Path, path: str) -> Task:
         return Task(path, problem=problem)
 
 
-def _read_folder(root: Path, folder: Folder, paths: list[str]) -> Folder:
-    folder.tasks = [read_task(root, path) for path in paths if is_task_file(path)]
+def _read_folder(root: Path, work_id: str, paths: list[str]) -> Folder:
+    folder = Folder(work_id, [read_task(root, path) for path in paths if is_task_file(path)])
     try:
-        folder.rows = list(parse_rows(folder.work_id, read_text(root / folder.index)))
+        folder.rows = list(parse_rows(work_id, read_text(root / folder.index)))
     except Unreadable as problem:
         folder.index_problem = problem
     return folder

@@ -13,7 +13,6 @@ from pytest_shipmanifest.profiles.arreio.reference.contract import (
     NOT_STARTED,
     RETRY_LIMIT,
     SKIPPED,
-    SNAPSHOT,
     STATUSES,
 )
 
@@ -68,17 +67,13 @@ def after_change(gate: str, test: str, regressed: Sequence[str], failed_before: 
 def transition(status: str, event: str, reason: str | None, confirmed: bool) -> str:
     """The status that an event leads to."""
     after = _STATUS_AFTER[event]
-    if reopens(status, after):
+    if status == COMPLETED and after != COMPLETED:
         raise Refused("a completed task is never reopened")
     if event in ("skip", "retry") and not confirmed:
         raise Refused(f"only the user may {event} a task")
     if lacks_reason(after, reason):
         raise Refused(f"a {after} task needs a reason")
     return after
-
-
-def reopens(before: str | None, after: str | None) -> bool:
-    return before == COMPLETED and after != COMPLETED
 
 
 def lacks_reason(status: str | None, reason: object) -> bool:
@@ -91,13 +86,6 @@ def is_ticked(status: str | None) -> bool:
 
 def row_suffix(status: str, reason: str | None) -> str | None:
     return f"— {status}: {reason}" if status in CARRIED else None
-
-
-def known_failures(baseline: str, snapshot: Collection[str]) -> Collection[str]:
-    """The tests that may fail without being regressions."""
-    if baseline == "red":
-        raise Refused("the baseline is red, and no snapshot-and-continue decision was taken")
-    return snapshot if baseline == SNAPSHOT else ()
 
 
 def regressions(known: Collection[str], failing: Collection[str]) -> list[str]:

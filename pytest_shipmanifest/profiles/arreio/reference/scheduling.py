@@ -63,9 +63,7 @@ def unmet_upstream(tasks: Tasks, task_id: str) -> set[str]:
     found: set[str] = set()
     pending = [task_id]
     while pending:
-        fresh = {
-            other for other in unfinished.get(pending.pop(), ()) if other in unfinished
-        } - found
+        fresh = (unfinished.keys() & unfinished.get(pending.pop(), ())) - found
         found |= fresh
         pending += fresh
     return found
