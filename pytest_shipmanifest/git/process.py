@@ -88,4 +88,4 @@ def init_blank(folder: StrPath) -> None:
 
 def names(output: bytes) -> list[str]:
     """The entries of a `-z` listing."""
-    return [os.fsdecode(name) for name in output.split(b"\0") if name]
+    return [name for name in os.fsdecode(output).split("\0") if name]

@@ -39,6 +39,7 @@ class Code:
         self._root, self._top = root, top
         self._tasks = files.resolve(top, f"{root}/{TASKS_FOLDER}")
         self._commits: dict[str, Files] = {"": {}}
+        self._digests: dict[frozenset[str], str] = {}
 
     @classmethod
     def of(cls, root: str) -> "Code | None":
@@ -58,18 +59,21 @@ class Code:
     def untracked(self) -> Collection[str]:
         return self._from_root(dict.fromkeys(self._work_tree.untracked, ""))
 
-    def now(self, reports: Collection[str] = ()) -> Files:
-        return {path: blob for path, blob in self._files.items() if path not in reports}
+    @cached_property
+    def now(self) -> Files:
+        return self._from_root(self._work_tree.ids)
 
     def digest(self, reports: Collection[str]) -> str:
-        listing = "\0".join(map("\0".join, sorted(self.now(reports).items())))
-        return hashlib.sha256(os.fsencode(listing)).hexdigest()
+        if (left_out := frozenset(self.now.keys() & reports)) not in self._digests:
+            listing = sorted(f"{p}\0{blob}\0" for p, blob in self.now.items() if p not in left_out)
+            self._digests[left_out] = hashlib.sha256(os.fsencode("".join(listing))).hexdigest()
+        return self._digests[left_out]
 
     def snapshot(self, reports: Collection[str], *, with_names: bool) -> dict[str, Any]:
         snapshot: dict[str, Any] = {"sha256": self.digest(reports)}
         if with_names:
             paths = self.changed_from(self._at(self.head), ())
-            changes = {path: self._files.get(path) for path in paths}
+            changes = {path: self.now.get(path) for path in paths}
             if len(json.dumps(changes)) <= _MOST_BYTES_OF_NAMES:
                 snapshot |= {"commit": self.head, "changes": changes}
         return snapshot
@@ -84,7 +88,7 @@ class Code:
         return None
 
     def changed_from(self, then: Mapping[str, str | None], reports: Collection[str]) -> list[str]:
-        paths = {path for path, blob in then.items() ^ self._files.items() if blob}
+        paths = {path for path, blob in then.items() ^ self.now.items() if blob}
         return sorted(paths.difference(reports))
 
     def base(self, began_at: object) -> Base | None:
@@ -108,8 +112,10 @@ class Code:
         return blobs.in_work_tree(self._top, *unread)
 
     @cached_property
-    def _files(self) -> Files:
-        return self._from_root(self._work_tree.ids)
+    def _task_folders(self) -> tuple[str, ...]:
+        """This project's, and those of any other project in a monorepo."""
+        marks = (path for path in self._work_tree.ids if path.endswith(IGNORE_FILE))
+        return (f"{self._tasks}/", *(f"{mark.rsplit('/', 2)[0]}/" for mark in marks))
 
     def _at(self, commit: str) -> Files:
         if commit not in self._commits:
@@ -117,9 +123,7 @@ class Code:
         return self._commits[commit]
 
     def _from_root(self, found: Files) -> Files:
-        """Less the tasks, of this project and of any other in a monorepo."""
-        marks = (path for path in self._work_tree.ids if path.endswith(IGNORE_FILE))
-        tasks = (f"{self._tasks}/", *(f"{mark.rsplit('/', 2)[0]}/" for mark in marks))
+        tasks = self._task_folders
         found = {path: blob for path, blob in found.items() if not path.startswith(tasks)}
         if self._top == self._root:
             return found

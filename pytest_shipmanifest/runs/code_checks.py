@@ -79,7 +79,7 @@ class CodeChecks:
         """A gate's artefact is no code, so it must not be able to excuse a change to the code."""
         paths = (step["artefact_path"], files.resolve(self._root, step["artefact_path"]))
         for path in (path for path in paths if not path.lower().endswith(".md")):
-            if self.code and path in self.code.now():
+            if self.code and path in self.code.now:
                 raise Refused(
                     f"{path} is part of the code, so it cannot be the artefact of a gate; use a "
                     "Markdown file, a file under docs/tasks, or none"

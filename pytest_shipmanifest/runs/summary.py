@@ -72,7 +72,7 @@ class Summary:
         if base is None:
             yield "The base of the diff is unknown, so committed work is not listed below."
             base = code.last_commit()
-        now = code.now()
+        now = code.now
         self.changed = {path: now.get(path) for path in code.changed_from(base.files, hidden)}
         labelled = []
         for path, blob in self.changed.items():

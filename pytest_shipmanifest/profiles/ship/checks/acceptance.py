@@ -52,5 +52,5 @@ def added_report(target: Target, task_id: str) -> Approval | None:
 def changed_since(target: Target, approval: Approval) -> list[str]:
     """The accepted files that are no longer as the person saw them."""
     code = Code.of(str(target.root))
-    now = {printable(path): blob for path, blob in code.now().items()} if code else {}
+    now = {printable(path): blob for path, blob in code.now.items()} if code else {}
     return [path for path, blob in approval.files.items() if now.get(path) != blob]
