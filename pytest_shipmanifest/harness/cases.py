@@ -23,7 +23,7 @@ class Case:
     clause: str = ""
     ruling: str = ""
     level: Level = "must"
-    only_should: Sequence[str] = ()  # `for_each` labels whose variants have that level
+    only_should: Sequence[str] = ()  # `for_each` labels whose variants are `should`
     given: dict[str, Any] = field(default_factory=dict)
     play: list[dict[str, Any]] = field(default_factory=list)
     for_each: dict[str, Any] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Case:
 
     @cached_property
     def moves(self) -> list[Move]:
-        """Only in a variant are the sweeps written out."""
+        """Each move's verb and arguments. Sweeps are expanded only in a variant."""
         return [(verb, arguments or {}) for move in self.play for verb, arguments in move.items()]
 
     @cached_property
@@ -63,8 +63,8 @@ class Case:
                     require(self.when, values)
                 parts = {
                     "given": filled(self.given, values, strict=strict),
-                    "play": list(_written_out(self.play, values, strict)),
-                    "play_instead": list(_written_out(self.play_instead, values, strict)),
+                    "play": list(_expanded(self.play, values, strict)),
+                    "play_instead": list(_expanded(self.play_instead, values, strict)),
                 }
             except DoesNotApply as need:
                 parts = {"given": {}, "play": [], "play_instead": [], "lacks": str(need)}
@@ -92,7 +92,7 @@ def packaged_cases(package: str, variables: Mapping[str, Any] = {}) -> list[Case
 
 
 def read_folder(root: Path, folder: str) -> Iterator[Case]:
-    """A repo's own cases, their form checked. Raises `SetupError`."""
+    """Read a repo's own cases, and check them against the schema. Raises `SetupError`."""
     everything = (root / folder).rglob("*")
     found = sorted(path for path in everything if path.suffix.lower() in (".yaml", ".yml"))
     if not found:
@@ -115,7 +115,7 @@ def read_folder(root: Path, folder: str) -> Iterator[Case]:
 
 
 def as_yaml(case: Case) -> str:
-    """A case as it would stand in a case folder."""
+    """A case as YAML that can be pasted into a case folder."""
     header = {name: getattr(case, name) for name in ("id", "ruling", "clause", "level", "says")}
     lines = [
         f"{name}: {yamlwriter.line(value)}"
@@ -128,7 +128,7 @@ def as_yaml(case: Case) -> str:
     return "- " + "\n  ".join(lines)
 
 
-def _written_out(play: Any, values: Variables, strict: bool) -> Iterator[dict[str, Any]]:
+def _expanded(play: Any, values: Variables, strict: bool) -> Iterator[dict[str, Any]]:
     if not isinstance(play, list) or not all(isinstance(move, dict) for move in play):
         raise ValueError("`play` takes a list of moves, such as [resume: {}]")
     for verb, arguments in (pair for move in play for pair in move.items()):
@@ -139,4 +139,4 @@ def _written_out(play: Any, values: Variables, strict: bool) -> Iterator[dict[st
             raise ValueError("`sweep` takes `steps` and `play`")
         for _, step in choices(arguments["steps"], values):
             inner = {**values, "step": filled(step, values, strict=False)}
-            yield from _written_out(arguments["play"], inner, strict=True)
+            yield from _expanded(arguments["play"], inner, strict=True)

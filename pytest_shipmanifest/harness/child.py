@@ -1,15 +1,15 @@
-"""A child process that trades lines with us, and cannot outlive us or fill our memory."""
+"""A child process that reads and writes lines. It cannot outlive us or fill our memory."""
 
 import contextlib
 import queue
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import IO
 
 from pytest_shipmanifest.harness.crashes import BadReply, Died, Hung
-from pytest_shipmanifest.harness.process_tree import ProcessTree, in_background
+from pytest_shipmanifest.harness.process_tree import ProcessTree, feed, in_background
 from pytest_shipmanifest.readers.files import StrPath
 
 MAX_REPLY_BYTES = 2**20
@@ -27,6 +27,12 @@ class Child:
         file_size_limit: int | None = None,
     ) -> None:
         """Raises `OSError` if the command cannot be run."""
+        limit_size = None
+        if file_size_limit is not None:
+            import resource  # Windows has none
+
+            limits = (file_size_limit, file_size_limit)
+            limit_size = partial(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
         self._tree = ProcessTree(
             command,
             folder,
@@ -34,7 +40,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            preexec_fn=None if file_size_limit is None else _size_limiter(file_size_limit),
+            preexec_fn=limit_size,
         )
         self._process = self._tree.process
         self._output: queue.Queue[bytes] = queue.Queue(maxsize=4)
@@ -43,7 +49,7 @@ class Child:
         self._stderr = b""
         self._stderr_reader = in_background(self._read_stderr, self._process.stderr)
         in_background(self._read_stdout, self._process.stdout)
-        in_background(self._write_stdin, self._process.stdin)
+        in_background(partial(feed, iter(self._input.get, b"")), self._process.stdin)
 
     @property
     def is_ready(self) -> bool:
@@ -79,7 +85,7 @@ class Child:
         return text.decode(errors="replace").strip()
 
     def stop(self) -> None:
-        """Kill it, and all that it started."""
+        """Kill the child and every process that it started."""
         if self._stopped:
             return
         self._stopped = True
@@ -116,16 +122,3 @@ class Child:
         with stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 self._stderr = (self._stderr + chunk)[-KEPT_STDERR_BYTES:]
-
-    def _write_stdin(self, stream: IO[bytes]) -> None:
-        # In a thread of its own, because a child that does not read would block the writer.
-        with contextlib.suppress(OSError), stream:
-            while line := self._input.get():
-                while line:
-                    line = line[stream.write(line) :]
-
-
-def _size_limiter(limit: int) -> Callable[[], None]:
-    import resource
-
-    return partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))

@@ -1,4 +1,4 @@
-"""Holding an answer to what a case expects of it."""
+"""Compares a reply with what a case expects."""
 
 from collections.abc import Sequence
 from typing import Any

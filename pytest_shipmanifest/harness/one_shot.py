@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import IO
 
-from pytest_shipmanifest.harness.process_tree import ProcessTree, in_background
+from pytest_shipmanifest.harness.process_tree import ProcessTree, feed, in_background
 from pytest_shipmanifest.readers.files import StrPath
 
 MAX_OUTPUT_BYTES = 2 * 2**20
@@ -25,8 +25,8 @@ def run_to_end(
 ) -> int | None:
     """The exit status, or None if time ran out. Raises `OSError` if the command cannot be run.
 
-    Whatever happens, all that it started is killed. The file `output` gets its standard output
-    and error together: their start and their end, if they exceed `MAX_OUTPUT_BYTES`.
+    Every process that it started is killed. Its standard output and error both go to the file
+    `output`. If they exceed `MAX_OUTPUT_BYTES`, the middle is left out.
     """
     with open(output, "wb", buffering=0) as log:
         tree = ProcessTree(
@@ -41,19 +41,13 @@ def run_to_end(
         copier = in_background(partial(_copy_both_ends, log), tree.process.stdout)
         try:
             if stdin is not None:
-                in_background(partial(_feed, stdin), tree.process.stdin)
+                in_background(partial(feed, [stdin]), tree.process.stdin)
             return tree.process.wait(timeout)
         except subprocess.TimeoutExpired:
             return None
         finally:
             tree.kill()
             copier.join(5)  # no longer, in case a process that we cannot reach holds the pipe
-
-
-def _feed(data: bytes, stream: IO[bytes]) -> None:
-    with contextlib.suppress(OSError), stream:
-        while data:
-            data = data[stream.write(data) :]
 
 
 def _copy_both_ends(log: IO[bytes], stream: IO[bytes]) -> None:

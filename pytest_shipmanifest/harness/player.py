@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 from pytest_shipmanifest.errors import Crashed, NotRun, SetupError, unknown
 from pytest_shipmanifest.harness import expectation, validation
 from pytest_shipmanifest.harness.cases import Case
-from pytest_shipmanifest.harness.crashes import Crash, Errored
+from pytest_shipmanifest.harness.crashes import Errored
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.scratch import remove
@@ -42,9 +42,9 @@ class Outcome(NamedTuple):
 
 
 class CaseRunner:
-    """One playing of a case, in a scratch folder.
+    """Plays one case in a scratch folder.
 
-    A move that is named after an op sends its arguments, and holds the reply to `expect`.
+    A move that is named after an op sends its arguments, and compares the reply with `expect`.
     A profile whose cases need files subclasses this, with a method for each move in `MOVES`.
     """
 
@@ -75,7 +75,7 @@ class CaseRunner:
         self.unjudged.update(expectation.require(reply, expect))
 
     def ask(self, op: str, request: Message, file_size_limit: int | None = None) -> Message:
-        """A reply or a refusal. Anything else is raised."""
+        """Return the reply, which may be a refusal. A crash or `unsupported` is raised."""
         self.has_asked = True
         reply = self.subject.ask(op, request, file_size_limit)
         if reply.get("crashed") is not None:
@@ -90,7 +90,7 @@ class CaseRunner:
 
     @classmethod
     def require_fit(cls, case: Case) -> None:
-        """Raise `DoesNotApply` if the target cannot hold this variant."""
+        """Raise `DoesNotApply` if the target's workflow lacks what this variant needs."""
         if case.lacks:
             raise DoesNotApply(case.lacks)
 
@@ -139,10 +139,9 @@ def play(case: Case, subject: Responder, runner_type: type[CaseRunner], root: st
         return Outcome("not-run", message, required=False)
     if missing:
         op = min(missing)
-        typos = "".join(
-            f" (it offers {near!r})" for near in get_close_matches(op, subject.ops, 1, 0.8)
-        )
-        return Outcome("not-run", f"it does not offer the op: {op}{typos}")
+        near = get_close_matches(op, subject.ops, n=1, cutoff=0.8)
+        hint = f" (it offers {near[0]!r})" if near else ""
+        return Outcome("not-run", f"it does not offer the op: {op}{hint}")
     return _play_moves(case, subject, runner_type, root)
 
 
@@ -151,7 +150,7 @@ def _play_moves(
 ) -> Outcome:
     subject.take_stderr()
     runner = runner_type(subject, root, case.ruling)
-    played = 0
+    played, verb = 0, "given"
     evidence: list[tuple[str, str]] = []
     try:
         runner.given(**case.given)
@@ -165,15 +164,12 @@ def _play_moves(
     except NotRun as reason:
         outcome = Outcome("not-run", str(reason))
     except Mismatch as mismatch:
-        outcome = Outcome(
-            "failed", f"`{case.moves[played - 1][0]}`: {mismatch}", cause=mismatch.cause
-        )
+        outcome = Outcome("failed", f"`{verb}`: {mismatch}", cause=mismatch.cause)
         evidence = [("expected", mismatch.expected), ("got", mismatch.got)]
     except (GivenUp, NotStarted) as error:
         outcome = Outcome("crashed", str(error), can_be_baselined=False)
     except Crashed as error:
-        advice = error.advice if isinstance(error, Crash) else Errored.advice
-        outcome = Outcome("crashed", str(error), advice=advice)
+        outcome = Outcome("crashed", str(error), advice=getattr(error, "advice", Errored.advice))
         evidence = [("got", str(error))]
     except SetupError:
         remove(root)
@@ -184,13 +180,12 @@ def _play_moves(
             _require_room(root)
             raise SetupError(f"{case.source}: {case.id} cannot be played: {error}") from None
         expected = "the repo's files left in place for the next move"
-        outcome = Outcome("failed", f"`{case.moves[played - 1][0]}`: expected {expected}; {error}")
+        outcome = Outcome("failed", f"`{verb}`: expected {expected}; {error}")
         evidence = [("expected", expected), ("got", str(error))]
     if outcome.kind in ("failed", "crashed"):
         _require_room(root)
     if not evidence:
-        if os.path.lexists(root):
-            remove(root)
+        remove(root)
         return outcome
     time.sleep(0.003)  # what it wrote to standard error may still be on its way
     details = [

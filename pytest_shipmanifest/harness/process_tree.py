@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -66,8 +66,16 @@ def in_background(work: Callable[[IO[bytes]], None], stream: IO[bytes] | None) -
     return thread
 
 
+def feed(chunks: Iterable[bytes], stream: IO[bytes]) -> None:
+    """Write to a process's input, and then close it. The process need not read it."""
+    with contextlib.suppress(OSError), stream:
+        for data in chunks:
+            while data:
+                data = data[stream.write(data) :]
+
+
 def _find_program(name: str, folder: StrPath, environment: Mapping[str, str]) -> str:
-    """As a shell in `folder` would. Windows itself looks in our folder, and only for an .exe."""
+    """Search as a shell in `folder` would. Windows would search our folder, for an .exe only."""
     places = [""] if os.path.dirname(name) else os.get_exec_path(environment)
     endings = [""]
     if sys.platform == "win32":

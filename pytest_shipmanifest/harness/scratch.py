@@ -34,17 +34,17 @@ class Scratch:
         self._count = 0
 
     def next_folder(self) -> str:
-        """A path that does not exist yet, and whose name gives away nothing of the case."""
+        """A path that does not exist yet, and whose name does not reveal the case."""
         self._count += 1
         return os.path.join(self.folder, str(self._count))
 
     def discard_last(self) -> None:
         remove(os.path.join(self.folder, str(self._count)))
 
-    def close(self, *, keep_failures: bool = True) -> None:
-        """Remove this run's folder unless it holds something to keep, and those an hour old."""
+    def close(self) -> None:
+        """Remove this run's folder if it is empty, and those of runs that are an hour old."""
         with contextlib.suppress(OSError):
-            (os.rmdir if keep_failures else remove)(self.folder)
+            os.rmdir(self.folder)
         remove_old(os.path.dirname(self.folder), _PREFIX)
 
 

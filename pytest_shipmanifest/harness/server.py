@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -34,9 +35,9 @@ def answer(line: bytes, name: str, ops: Ops) -> str:
         if request is None or not isinstance(request.get("op"), str):
             raise Refused("a request is one JSON object on one line, with an `op`")
         op = request.pop("op")
-        if op == "hello" and request.get("protocol") != protocol.VERSION:
-            raise Refused(f"a bad `hello` request: protocol: must be {protocol.VERSION}")
         if op == "hello":
+            if request.get("protocol") != protocol.VERSION:
+                raise Refused(f"a bad `hello` request: protocol: must be {protocol.VERSION}")
             return json.dumps({"protocol": protocol.VERSION, "name": name, "ops": list(ops)})
         if op not in ops:
             raise Unsupported(f"there is no op {op!r}")
@@ -54,10 +55,7 @@ def answer(line: bytes, name: str, ops: Ops) -> str:
 
 def _describe(error: BaseException) -> str:
     """The error and where it was raised. A whole traceback would be mostly our frames."""
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    where = ""
-    if trace and trace.tb_frame.f_globals.get("__name__") != "__main__":  # that is our host
-        where = f" ({os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno})"
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    is_in_host = frame.f_globals.get("__name__") == "__main__"
+    where = "" if is_in_host else f" ({os.path.basename(frame.f_code.co_filename)}:{line})"
     return f"{type(error).__name__}: {error}".removesuffix(": ") + where

@@ -1,4 +1,4 @@
-"""An implementation as the kit sees it: started, asked, restarted and given up on."""
+"""Starts an implementation, sends it requests, and restarts it after a crash."""
 
 import json
 import time
@@ -48,7 +48,7 @@ class GivenUp(Hung):
 
 
 class Subject:
-    """Construction only starts the process, so that it warms up while we do; then `greet`."""
+    """The constructor only starts the process, so that it loads while we work. Call `greet`."""
 
     def __init__(
         self, launch: Launch, folder: Path, settings: Settings, protocol: Protocol
@@ -69,7 +69,7 @@ class Subject:
         self._spawn(None)
 
     def greet(self) -> None:
-        """The one smoke check, however often this is called. Raises `NotStarted`."""
+        """Read the reply to `hello`, on the first call only. Raises `NotStarted`."""
         if not self._is_greeted:
             self._is_greeted = True
             try:
@@ -153,10 +153,9 @@ class Subject:
             child.stop()
             lines = [line.strip() for line in child.take_stderr().splitlines() if line.strip()]
             stderr_tail = " | ".join(([line for line in lines if "Error:" in line] or lines)[-3:])
-            why = f"{error}{stderr_tail and ': '}{stderr_tail}"
-            raise self._not_started(
-                why + _NO_PROTOCOL * self.launch.label.startswith("command:")
-            ) from None
+            why = f"{error}: {stderr_tail}" if stderr_tail else str(error)
+            hint = _NO_PROTOCOL if self.launch.label.startswith("command:") else ""
+            raise self._not_started(why + hint) from None
         return hello
 
     def _receive(self, child: Child, op: str, timeout: float) -> Message:

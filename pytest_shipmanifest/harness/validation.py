@@ -1,4 +1,4 @@
-"""Finds what is misspelt in a case, or of the wrong type: it could pass unjudged, or blame all."""
+"""Finds misspelt names and wrong types in a case, which could make it always pass or fail."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +21,7 @@ def require_known(what: str, arguments: object, known: list[str]) -> None:
 
 
 def require_arguments(what: str, arguments: Any, method: Callable[..., object]) -> None:
-    """Hold the arguments to the names and types of a method's parameters."""
+    """Check the arguments against the names and types of a method's parameters."""
     _, *parameters = inspect.signature(method).parameters.values()
     named = {each.name: each for each in parameters if each.kind is not each.VAR_KEYWORD}
     require_known(what, arguments, list(named))
@@ -29,14 +29,14 @@ def require_arguments(what: str, arguments: Any, method: Callable[..., object]) 
         if name not in arguments:
             if parameter.default is parameter.empty:
                 raise ValueError(f"`{what}` needs `{name}`")
-        elif wanted := _misfit(arguments[name], parameter.annotation):
+        elif wanted := _type_error(arguments[name], parameter.annotation):
             raise ValueError(f"`{what}`: `{name}`: {wanted}")
 
 
 def require_possible(protocol: Protocol, op: str, expect: dict[str, Any]) -> None:
-    """An answer that no reply could give would blame every implementation."""
+    """Reject an expectation that no valid reply could meet."""
     require_known("expect", expect, ["refused", *protocol.fields(f"{op}.reply")])
-    if problem := _misfit(expect.get("refused", False), bool):
+    if problem := _type_error(expect.get("refused", False), bool):
         raise ValueError(f"`expect`: `refused`: {problem}")
     for name, want in expect.items():
         require_sound_matchers(want)
@@ -52,25 +52,25 @@ def require_sound_matchers(want: Any) -> None:
     if expectation.is_matcher(want):
         require_known("expect", want, list(expectation.MATCHERS))
         for name, operand in want.items():
-            if problem := _misfit(operand, expectation.MATCHERS[name]):
+            if problem := _type_error(operand, expectation.MATCHERS[name]):
                 raise ValueError(f"`{name}`: {problem}")
     if isinstance(want, dict | list):
         for inner in want.values() if isinstance(want, dict) else want:
             require_sound_matchers(inner)
 
 
-def _misfit(value: Any, annotation: Any) -> str | None:
+def _type_error(value: Any, annotation: Any) -> str | None:
     """Why a value from a case file is not of this type."""
     kind, inner = get_origin(annotation) or annotation, get_args(annotation)
     if kind in (Union, UnionType):
-        problems = [_misfit(value, each) for each in inner]
+        problems = [_type_error(value, each) for each in inner]
         return problems[0] if all(problems) else None
     if kind is Literal:
         return None if value in inner else unknown("value", value, inner)
     if kind is Sequence:
         if not isinstance(value, list):
             return f"must be a list, not {shown(value)}"
-        return next(filter(None, (_misfit(item, inner[0]) for item in value)), None)
+        return next(filter(None, (_type_error(item, inner[0]) for item in value)), None)
     if kind is Mapping:
         return None if isinstance(value, dict) else f"must be a mapping, not {shown(value)}"
     if kind in _TYPE_NAMES and type(value) is not kind:

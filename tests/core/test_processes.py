@@ -143,12 +143,13 @@ def test_a_scratch_parent_that_is_a_file_is_a_setup_error(tmp_path, below):
         Scratch(str(tmp_path / "file" / below))
 
 
-@pytest.mark.parametrize("keep", [True, False])
-def test_failures_are_kept_only_on_request(tmp_path, keep):
+@pytest.mark.parametrize("has_evidence", [True, False])
+def test_the_scratch_folder_is_kept_only_if_it_holds_evidence(tmp_path, has_evidence):
     scratch = Scratch(str(tmp_path))
-    write(scratch.next_folder(), {"evidence": ""})
-    scratch.close(keep_failures=keep)
-    assert len(list(tmp_path.iterdir())) == keep
+    if has_evidence:
+        write(scratch.next_folder(), {"evidence": ""})
+    scratch.close()
+    assert len(list(tmp_path.iterdir())) == has_evidence
 
 
 def test_read_only_files_and_folders_are_removed(tmp_path):
