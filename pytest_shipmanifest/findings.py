@@ -16,7 +16,7 @@ CHANGE = "change"  # the criterion of every check that compares with --ship-base
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """The repo under judgement. It hashes by identity, so a reader of it can be cached."""
+    """The repo that is judged. It hashes by identity, so functions that read it can be cached."""
 
     root: Path
     settings: Settings
@@ -37,8 +37,8 @@ class Target:
 class Finding:
     """One thing that is wrong.
 
-    A baseline knows a finding by `path` and `about`. So `about` tells it from the check's other
-    findings in that file (a field, an id), and holds neither a line number nor our wording.
+    A baseline identifies a finding by `path` and `about`. So `about` must distinguish it from the
+    check's other findings in that file (a field, an id), without a line number or our wording.
     """
 
     message: str
@@ -52,7 +52,7 @@ class Finding:
 
     @property
     def identity(self) -> str:
-        """What a baseline knows it by."""
+        """The text that identifies it in a baseline."""
         return ": ".join(filter(None, (self.path, self.about)))
 
 
@@ -69,7 +69,7 @@ Judge = Callable[[Target], Findings]
 
 
 def of_one_file(path: str, judge: Callable[[], Findings]) -> Findings:
-    """What `judge` finds. If it raises `NotRun`, only this file is passed over."""
+    """What `judge` finds. If it raises `NotRun`, only this file is skipped."""
     try:
         yield from judge()
     except NotRun as reason:

@@ -1,4 +1,4 @@
-"""All that the runner knows of a profile."""
+"""The interface between the suite and a profile."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -23,7 +23,7 @@ class Exploration:
     """Generated scenarios.
 
     `search(count, seed, ops offered, play, the runner's variables)` maps the id of each rule that
-    it put to the test to the shortest case that breaks it, or to None.
+    it tested to the shortest case that breaks it, or to None.
     """
 
     rules: Sequence[Case]  # without moves
@@ -51,7 +51,7 @@ class Agent(ABC):
         """The twin that is played only for this case. A shared twin goes to the first case."""
 
     def announcement(self, selected: Collection[str]) -> str | None:
-        """What to say before it is run."""
+        """The text to print before the agent runs."""
         return None
 
 

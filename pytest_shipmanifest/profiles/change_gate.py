@@ -1,4 +1,4 @@
-"""The part of the change gate that every profile has: a change cannot switch off its judge."""
+"""The change gate's checks for every profile: a change may not hide its own failures."""
 
 import json
 import subprocess
@@ -84,7 +84,7 @@ def _flattened(settings: Settings) -> dict[str, str]:
 
 
 def _entries_at(base: Base, target: Target) -> Mapping[Key, int]:
-    """Of the baseline that was in force, so that pointing at another adds its entries."""
+    """The entries in force at the base. If a change names another file, its entries are new."""
     name = base.settings.baseline or DEFAULT_FILE
     of_the_settings = target.root / (target.settings.baseline or DEFAULT_FILE)
     if target.baseline and target.baseline != of_the_settings:
@@ -95,7 +95,7 @@ def _entries_at(base: Base, target: Target) -> Mapping[Key, int]:
 
 
 def _is_of_the_change(base: Base, key: Key) -> bool:
-    """A finding in a file that git has never kept is no commit's doing."""
+    """False for a finding in a file that git does not track, since no commit caused it."""
     path = key.finding.partition(": ")[0]
     return not (
         path
@@ -114,20 +114,18 @@ def _replay(base: Base, profile: str, keys: Sequence[Key]) -> tuple[set[Key], se
     judged: set[tuple[str, ...]] = set()
     with tempfile.TemporaryDirectory(prefix="shipmanifest-base-") as scratch:
         root = base.export(Path(scratch, "repo"))
-        # Apart, because an implementation may need files that git does not keep.
+        # Two runs, because an implementation may need untracked files and fail to start.
         for of_repo in (True, False):
             ids = {key.id for key in keys if (key.subject == REPO) == of_repo}
+            if not ids:
+                continue
             found, report = Path(scratch, f"{of_repo}.txt"), Path(scratch, f"{of_repo}.json")
-            options = [f"--ship-target={root}", f"--ship-profile={profile}", "-k", " or ".join(ids)]
-            options += [
-                f"--ship-baseline={found}",
-                "--ship-update-baseline",
-                f"--ship-report={report}",
-            ]
-            options += ["--ship-impl=none"] * of_repo + ["-p", "no:cacheprovider"]
-            if ids:
-                command = [sys.executable, "-P", "-m", "pytest_shipmanifest", "check", *options]
-                subprocess.run(command, cwd=root, env=environment, input=b"", capture_output=True)
+            command = [sys.executable, "-P", "-m", "pytest_shipmanifest", "check"]
+            command += [f"--ship-target={root}", f"--ship-profile={profile}"]
+            command += ["-k", " or ".join(ids), "-p", "no:cacheprovider", f"--ship-report={report}"]
+            command += [f"--ship-baseline={found}", "--ship-update-baseline"]
+            command += ["--ship-impl=none"] if of_repo else []
+            subprocess.run(command, cwd=root, env=environment, input=b"", capture_output=True)
             if found.exists() and report.exists():
                 failed.update(Baseline(found).keys)
                 results = json.loads(report.read_bytes())["results"]

@@ -6,6 +6,7 @@ Run as `python -P -m pytest_shipmanifest.profiles.host MODULE:FUNCTION [ARGUMENT
 import gc
 import importlib.util
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -41,16 +42,12 @@ def python_object(source: str, attribute: str) -> tuple[str, server.Ops]:
     served = getattr(module, attribute)
     if isinstance(served, type):
         served = served()
-    methods = {op: getattr(served, _method_name(op), None) for op in PROTOCOL.ops}
+    methods = {op: getattr(served, re.sub("[.-]", "_", op), None) for op in PROTOCOL.ops}
     ops = {op: partial(_call, method) for op, method in methods.items() if callable(method)}
     if not ops:
         raise TypeError(f"{attribute} has no method named after an op, such as `resume`")
     name = getattr(served, "name", None)
     return name if isinstance(name, str) else f"{source}:{attribute}", ops
-
-
-def _method_name(op: str) -> str:
-    return op.replace(".", "_").replace("-", "_")
 
 
 def _call(method: Callable[..., Any], request: protocol.Message) -> Any:
@@ -72,7 +69,7 @@ def _load_or_exit() -> tuple[str, server.Ops]:
         loaded = load(*sys.argv[1:])
     except SetupError as error:
         sys.exit(str(error))
-    gc.freeze()  # spares each collection the objects of those imports
+    gc.freeze()  # the garbage collector can then skip the objects of those imports
     return loaded
 
 

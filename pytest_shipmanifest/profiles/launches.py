@@ -1,4 +1,4 @@
-"""From what a user names as an implementation to the command that starts it."""
+"""Turns a value of `--ship-impl` into the command that starts the implementation."""
 
 import sys
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ BUILT_IN = {launch.label: launch for launch in (REFERENCE, COMMAND)}
 
 
 def host_arguments(launch: Launch) -> tuple[str, ...]:
-    """What `host.load` takes to load one of ours or a Python object; else nothing."""
+    """The arguments for `host.load`. Empty unless it is built in or a Python object."""
     is_python = launch.label in BUILT_IN or launch.label.startswith("python:")
     return launch.command[len(_HOST) :] if is_python else ()
 
@@ -31,10 +31,10 @@ def host_arguments(launch: Launch) -> tuple[str, ...]:
 def launches(specs: Sequence[str]) -> list[Launch]:
     if "none" in specs and set(specs) != {"none"}:
         raise SetupError("the implementation `none` cannot be named beside others")
-    return [_launch(spec) for spec in dict.fromkeys(specs) if spec != "none"]
+    return [launch_of(spec) for spec in dict.fromkeys(specs) if spec != "none"]
 
 
-def _launch(spec: str) -> Launch:
+def launch_of(spec: str) -> Launch:
     kind, _, rest = spec.partition(":")
     source, _, attribute = rest.rpartition(":")
     if spec in BUILT_IN:

@@ -10,7 +10,7 @@ from pytest_shipmanifest.findings import Finding, Findings, Notice, Target
 from pytest_shipmanifest.git.history import Base
 from pytest_shipmanifest.harness.subject import Subject
 from pytest_shipmanifest.profiles.api import Profile, profile_named
-from pytest_shipmanifest.profiles.launches import BUILT_IN, launches
+from pytest_shipmanifest.profiles.launches import BUILT_IN, launch_of
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
 
 
@@ -27,27 +27,23 @@ def findings(target: Target, profile_name: str) -> Findings:
         is_unchanged = label in profile.helper_files and _is_unchanged(base, label)
         return label not in now or not (is_unchanged or own_ops <= now[label])
 
-    newcomers = [
-        ops for label, ops in now.items() if label not in (*labels, *BUILT_IN)
-    ]  # one may have moved
+    # An implementation may have moved, and so have a new label.
+    newcomers = [ops for label, ops in now.items() if label not in (*labels, *BUILT_IN)]
     suspects = list(filter(may_have_lost, labels))
     for label, had in _ops_at(base, profile, suspects).items() if suspects else ():
         if had is None and label in now:
             yield Notice(f"{label} does not start at {base.revision}, so its ops were not compared")
         elif label in now:
             for op in sorted((had or set()) & own_ops - now[label]):
-                yield from _unless_removed(
-                    target, f"{label}#{op}", f"{label} no longer offers `{op}`"
-                )
+                what = f"{label} no longer offers `{op}`"
+                yield from _unless_removed(target, f"{label}#{op}", what)
         elif had is None or not any(had & own_ops <= ops for ops in (set(), *newcomers)):
             yield from _unless_removed(target, label, f"{label} is no longer judged")
 
 
 def _unless_removed(target: Target, entry: str, what: str) -> Findings:
     if entry not in target.settings.removed:
-        fix = (
-            f'restore it; or, if it is gone on purpose, add "{entry}" to `removed` in the settings'
-        )
+        fix = f'restore it; or, if that is on purpose, add "{entry}" to `removed` in the settings'
         yield Finding(f"since {target.required_base.revision}, {what}", fix=fix, about=entry)
 
 
@@ -58,14 +54,14 @@ def _is_unchanged(base: Base, path: str) -> bool:
 
 
 def _ops_at(base: Base, profile: Profile, labels: Sequence[str]) -> dict[str, set[str] | None]:
-    """Each is started in a copy of the base. None if it does not start there."""
+    """The ops that each implementation offers in a copy of the base; None if it does not start."""
     found: dict[str, set[str] | None] = dict.fromkeys(labels)
     with tempfile.TemporaryDirectory(prefix="shipmanifest-base-") as scratch:
         then = Target(base.export(Path(scratch)), base.settings)
         detected = {launch.label: launch for launch in profile.detect(then)}
         for label in labels:
             with suppress(SetupError):
-                launch = detected.get(label) or launches([label])[0]
+                launch = detected.get(label) or launch_of(label)
                 subject = Subject(launch, then.root, then.settings, PROTOCOL)
                 try:
                     subject.greet()

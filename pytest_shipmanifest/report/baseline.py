@@ -1,17 +1,18 @@
 """The failures that a repo already knows of.
 
-A line is `SUBJECT ID [FINDING]`, quoted as in a shell. A comment stays with the entry that it
-follows on the line, or stands above.
+A line is `SUBJECT ID [FINDING]`, quoted as in a shell. A comment belongs to the entry on its
+line, or else to the next entry.
 """
 
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from pytest_shipmanifest.errors import Refused, SetupError, Unreadable, printable
 from pytest_shipmanifest.readers import files
+from pytest_shipmanifest.report.phrases import count
 from pytest_shipmanifest.report.results import REPO, Result
 from pytest_shipmanifest.writers.atomic import write_atomic
 
@@ -38,19 +39,11 @@ class Key(NamedTuple):
         return shlex.join(filter(None, self))
 
 
-class Update(NamedTuple):
-    """The lines that an update wrote and deleted, and how many entries are left."""
-
-    added: list[str]
-    removed: list[str]
-    total: int
-
-
 class Baseline:
     def __init__(
         self, path: Path, *, may_be_missing: bool = False, data: bytes | None = None
     ) -> None:
-        """`data` stands in for the file's contents."""
+        """If `data` is given, it is parsed and the file is not read."""
         self.path = path
         self._heading = _HEADING
         self._entries: dict[Key, list[str]] = {}
@@ -64,11 +57,6 @@ class Baseline:
                 raise SetupError(f"the baseline {path} does not exist; {cure}") from None
         except Unreadable as error:
             raise SetupError(error.at(str(path))) from None
-
-    def require_ids(self, objection: Callable[[str], str | None]) -> None:
-        for key, line in self.keys.items():
-            if reason := objection(key.id):
-                raise SetupError(f"{self.path}:{line}: {reason}")
 
     def applied(self, results: Sequence[Result]) -> list[Result]:
         """One pytest item's results, with known failures and unexpected passes marked."""
@@ -86,8 +74,8 @@ class Baseline:
             marked = [r for r in marked if r is not result or r.faulty] + [surprise]
         return marked
 
-    def update(self, results: Sequence[Result]) -> Update:
-        """Rewrite the file for what ran, and keep the rest."""
+    def update(self, results: Sequence[Result]) -> list[str]:
+        """Rewrite the entries that ran, and keep the rest. Returns lines that say what changed."""
         entries = dict(self._entries)
         for key, _ in self._now_passing(results):
             del entries[key]
@@ -100,8 +88,9 @@ class Baseline:
             write_atomic(path.parent, path.name, text.encode(errors="backslashreplace"))
         except Refused as error:
             raise SetupError(str(error)) from None
-        added, removed = entries.keys() - self._entries, self._entries.keys() - entries
-        return Update(sorted(map(str, added)), sorted(map(str, removed)), len(entries))
+        added = sorted(f"added: {key}" for key in entries.keys() - self._entries)
+        removed = sorted(f"removed: {key}" for key in self._entries.keys() - entries)
+        return [*added, *removed, f"{self.path} now lists {count(len(entries), 'known failure')}"]
 
     def _now_passing(self, results: Iterable[Result]) -> Iterator[tuple[Key, Result]]:
         """The entries that ran in full and did not fail, each with a result of its check."""

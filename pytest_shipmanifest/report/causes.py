@@ -18,7 +18,7 @@ class Cause(NamedTuple):
 
 
 def causes(report: Report, results: Iterable[Result] | None = None) -> list[Cause]:
-    """The causes of `results`, or else of all that no baseline expected."""
+    """The causes of `results`, by default of those that the baseline does not expect."""
     rank = {ruling: position for position, ruling in enumerate(report.harms)}
 
     def harm(cause: Cause) -> tuple[bool, bool, int]:
@@ -28,13 +28,13 @@ def causes(report: Report, results: Iterable[Result] | None = None) -> list[Caus
 
     found = (
         Cause(_title(report, group), group, group[0].fails_run(report.strict))
-        for group in _groups(report.news if results is None else list(results))
+        for group in _groups(report.surprises if results is None else list(results))
     )
     return sorted(found, key=harm)
 
 
 def _groups(results: list[Result]) -> Iterable[list[Result]]:
-    """A check's findings belong together, and so do an implementation's under one ruling."""
+    """Group the repo's findings by check, and an implementation's failures by ruling."""
     crashes = {(r.subject, r.message, r.ruling) for r in results if r.outcome == "crashed"}
     rulings_hit = Counter(crash[:2] for crash in crashes)
     by_cause: dict[tuple[object, ...], list[Result]] = {}

@@ -19,16 +19,14 @@ _LONGEST_TEXT = 500
 def annotations(report: Report, target: Path, workspace: Path) -> Iterator[str]:
     """Workflow commands, whose paths are relative to the workspace."""
     errors = [f"::error title=Set-up error::{_data(safe_line(e))}" for e in report.setup_errors]
-    warnings: list[str] = []
+    commands = {"error": errors, "warning": []}
     for result, others in _findings(report):
-        kind, commands = (
-            ("error", errors) if result.fails_run(report.strict) else ("warning", warnings)
-        )
-        if len(commands) < _ANNOTATIONS_OF_A_KIND:
+        kind = "error" if result.fails_run(report.strict) else "warning"
+        if len(commands[kind]) < _ANNOTATIONS_OF_A_KIND:
             lines = [safe_line(line) for row in _explained(result, others) for line in _rows(*row)]
             head = ",".join(_properties(result, target, workspace))
-            commands.append(f"::{kind} {head}::" + _data("\n".join(lines)))
-    yield from errors + warnings
+            commands[kind].append(f"::{kind} {head}::" + _data("\n".join(lines)))
+    yield from commands["error"] + commands["warning"]
 
 
 def step_summary(report: Report) -> str:

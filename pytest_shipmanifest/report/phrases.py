@@ -2,7 +2,7 @@
 
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from pytest_shipmanifest.errors import place, safe_line
 from pytest_shipmanifest.report.results import Result
@@ -33,23 +33,17 @@ def explanation(result: Result) -> list[tuple[str, str]]:
     source = ", ".join(filter(None, (result.ruling, result.clause and f"clause {result.clause}")))
     lines = [("rule", f"{result.says} ({source})" if source else result.says)]
     lines.append(("at", location(result)))
-    if not any(label == "got" for label, _ in result.details):
+    if "got" not in dict(result.details):
         lines.append(("found", result.message))
-    return in_reading_order(
-        [*lines, *details(result), ("fix", result.fix), ("rerun", result.rerun)]
-    )
-
-
-def details(result: Result) -> list[tuple[str, str]]:
-    return [(label, text) for label, text in result.details]
+    return in_reading_order([*lines, *result.details, ("fix", result.fix), ("rerun", result.rerun)])
 
 
 def in_reading_order(lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Less the empty ones. A case to paste comes last, since it is not indented."""
+    """Drop empty lines, and put a case to paste last, since it is not indented."""
     return sorted((line for line in lines if line[1]), key=lambda line: line[0] == "case")
 
 
-def with_short_diffs(lines: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
+def with_short_diffs(lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     shortened = []
     for label, text in lines:
         rows = text.split("\n")
@@ -65,10 +59,8 @@ def labelled(lines: Iterable[tuple[str, str]], width: int | None) -> Iterator[st
     for label, text in lines:
         lead = f"  {label}".ljust(_LABEL_WIDTH)
         if label == "case":
-            yield from (
-                f"{lead}to paste into your case folder:",
-                *(safe_line(line) for line in text.splitlines()),
-            )
+            yield f"{lead}to paste into your case folder:"
+            yield from map(safe_line, text.splitlines())
         elif label == "diff":
             yield from (safe_line(f"    {line.expandtabs()}") for line in text.split("\n") if line)
         elif label in _COPIED_WHOLE:

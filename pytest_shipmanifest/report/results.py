@@ -35,13 +35,13 @@ class Result:
     ruling: str = ""
     says: str = ""
     fix: str = ""
-    details: Sequence[Sequence[str]] = ()
+    details: Sequence[tuple[str, str]] = ()
     rerun: str = ""
     cause: str = ""  # the key of what went wrong in `Report.harms`, if that is not its ruling
     family: str = ""  # the id of the case that it is a variant of
     finding: str = ""  # what tells it from its check's other findings, in a baseline
-    can_be_baselined: bool = True  # whether a baseline may hold it
-    required: bool = True  # whether a run in which nobody plays it is only partial
+    can_be_baselined: bool = True
+    required: bool = True  # whether the verdict is partial if no subject runs it
     unexpected: bool = False  # it passed, though the baseline says that it fails
     setup_error: bool = False  # it was not run because of a fault in the set-up
     trials: int = 0  # how many times an agent played it
@@ -79,14 +79,14 @@ class Report:
 
     @property
     def untested(self) -> set[str]:
-        """The `must` rules that nobody was held to. Our reference never stands in for theirs."""
+        """The `must` rules that did not run. The reference counts only if it is judged alone."""
         theirs = {r.profile for r in self.results if r.subject not in (REPO, REFERENCE)}
         judged = (r for r in self.results if r.subject != REFERENCE or r.profile not in theirs)
         cases = [r for r in judged if r.level == "must" and r.required]
         return {r.id for r in cases} - {r.id for r in cases if r.outcome != "not-run"}
 
     @property
-    def news(self) -> list[Result]:
+    def surprises(self) -> list[Result]:
         """The failures that no baseline holds, and the passes that one did not expect."""
         return [r for r in self.results if r.outcome in ("failed", "crashed") or r.unexpected]
 

@@ -2,19 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pytest_shipmanifest.report.results import NOBODY, REPO, Report, Result
 
 NOT_RUN, NOTHING = "not run", "-"
 
 
-class Table(NamedTuple):
-    subjects: list[str]
-    rows: list[tuple[str, list[str]]]  # a criterion's title, and a cell for each subject
-
-
-def table(report: Report) -> Table:
+def table(report: Report) -> tuple[list[str], list[tuple[str, list[str]]]]:
+    """The column headings, and the rows: a criterion's title, with a cell for each subject."""
     subjects = list(dict.fromkeys([REPO, *(result.subject for result in report.results)]))
     by_cell: dict[tuple[str, str, str], list[Result]] = {}
     for result in report.results:
@@ -23,7 +18,7 @@ def table(report: Report) -> Table:
         (heading, [_cell(by_cell.get((*criterion, subject), [])) for subject in subjects])
         for criterion, heading in report.titles.items()
     ]
-    return Table(["behaviour" if subject == NOBODY else subject for subject in subjects], rows)
+    return ["behaviour" if subject == NOBODY else subject for subject in subjects], rows
 
 
 def _cell(results: Sequence[Result]) -> str:

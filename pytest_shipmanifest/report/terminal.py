@@ -42,7 +42,7 @@ def _cause_lists(found: Sequence[Cause], width: int | None) -> Iterator[Line]:
         own = (cause for cause in found if cause.example.subject == subject)
         for number, cause in enumerate(own, start=1):
             if not cause.fails_run:
-                yield safe_line(f"{number:>2}. should: {_folded(cause)}"), "yellow"
+                yield safe_line(f"{number:>2}. should: {_one_line(cause)}"), "yellow"
                 continue
             heading = f"{number:>2}. {cause.title} ({_extent(cause)})"
             rows = [row for row in _brief(cause) if row[0] != "rerun" or number == 1 or width]
@@ -62,10 +62,12 @@ def _extent(cause: Cause) -> str:
     return ", ".join(filter(None, (ruling, phrases.count(len(cause.results), "case"))))
 
 
-def _folded(cause: Cause) -> str:
+def _one_line(cause: Cause) -> str:
     first = cause.example
     if first.subject == REPO:
-        return f"{_placed(first)} ({_extent(cause)})" + (f"; {first.fix}" if first.fix else "")
+        return f"{_with_location(first)} ({_extent(cause)})" + (
+            f"; {first.fix}" if first.fix else ""
+        )
     return f"{cause.title} ({_extent(cause)}), as in {first.id}"
 
 
@@ -74,20 +76,19 @@ def _brief(cause: Cause) -> list[tuple[str, str]]:
     first, others = cause.example, cause.results[1:]
     more = [("fix", first.fix)]
     if first.subject == REPO or first.unexpected:
-        rows = [("found", _placed(first)), *phrases.details(first)]
+        rows = [("found", _with_location(first)), *first.details]
         more += _other_findings(first, others[:_PLACES_SHOWN])
         if len(others) > _PLACES_SHOWN:
             more.append(("also", f"{len(others) - _PLACES_SHOWN} more"))
-    elif first.trials or "case" in dict(phrases.details(first)):
-        rows = [("example", first.id), *phrases.details(first)]
-    elif "expected" in (details := dict(phrases.details(first))):
+    elif first.trials or "case" in dict(first.details):
+        rows = [("example", first.id), *first.details]
+    elif "expected" in (details := dict(first.details)):
         expected, got = _clipped(details["expected"], details["got"])
         rows = [("example", f"{first.id}: expected {expected}; got {got}")]
     else:
         rows = [("example", f"{first.id}: {first.message}")]
-    return phrases.in_reading_order(
-        phrases.with_short_diffs([*rows, *more, ("rerun", first.rerun)])
-    )
+    rows += [*more, ("rerun", first.rerun)]
+    return phrases.in_reading_order(phrases.with_short_diffs(rows))
 
 
 def _blocks(found: Iterable[Cause], width: int) -> Iterator[Line]:
@@ -106,14 +107,14 @@ def _blocks(found: Iterable[Cause], width: int) -> Iterator[Line]:
 
 def _other_findings(first: Result, others: Iterable[Result]) -> Iterator[tuple[str, str]]:
     for other in others:
-        if _placed(other) != _placed(first) or other.details != first.details:
-            yield "also", _placed(other)
-            yield from phrases.details(other)
+        if _with_location(other) != _with_location(first) or other.details != first.details:
+            yield "also", _with_location(other)
+            yield from other.details
         if other.fix and other.fix != first.fix:
             yield "fix", other.fix
 
 
-def _placed(result: Result) -> str:
+def _with_location(result: Result) -> str:
     return ": ".join(filter(None, (phrases.location(result), result.message)))
 
 
@@ -122,7 +123,7 @@ def _named(results: Iterable[Result]) -> str:
 
 
 def _clipped(*texts: str) -> Iterator[str]:
-    """Each cut to a line's share, from a little before the place where they first differ."""
+    """Shorten long texts to the part around their first difference."""
     same = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
     start = len(list(same)) - _LONGEST_VALUE // 2
     for text in texts:

@@ -1,4 +1,4 @@
-"""Agents in a run: what is said before they start, and how far they have come."""
+"""Announces the agents of a run before they start, and prints their progress."""
 
 import shutil
 import tempfile

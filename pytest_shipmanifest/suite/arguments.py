@@ -36,13 +36,13 @@ def from_environment() -> argparse.Namespace:
     return parse(shlex.split(os.environ.get("PYTEST_ADDOPTS", "")))
 
 
-def tightening(options: argparse.Namespace) -> list[str]:
+def stricter_options(options: argparse.Namespace) -> list[str]:
     """The options that only add to what fails. To drop one would be a false pass."""
     base = [] if options.ship_base is None else [f"--ship-base={options.ship_base}"]
     return base + ["--ship-strict"] * options.ship_strict
 
 
-def spelt_out(options: argparse.Namespace) -> list[str]:
+def as_words(options: argparse.Namespace) -> list[str]:
     """Every `--ship-*` option, as words."""
     words = []
     for name, value in vars(options).items():
@@ -54,7 +54,7 @@ def spelt_out(options: argparse.Namespace) -> list[str]:
 
 
 def discard_old_report(options: argparse.Namespace) -> None:
-    """A run that ends early must not leave an earlier run's verdict for its own."""
+    """Delete an earlier report, so that a run that ends early leaves no stale verdict."""
     if options.ship_report and not (options.help or options.collectonly or options.markers):
         path = Path(options.ship_report).expanduser().resolve()
         with suppress(OSError, ValueError, TypeError, RecursionError):
@@ -63,7 +63,7 @@ def discard_old_report(options: argparse.Namespace) -> None:
 
 
 def require_agents_typed(specs: Iterable[str], typed: Iterable[object]) -> None:
-    """An agent costs money and acts, so no file of the repo's may start one."""
+    """An agent costs money and runs commands, so no file in the repo may start one."""
     for spec in specs:
         if spec.startswith(AGENT_PREFIXES) and spec not in parse(typed).ship_impl:
             raise pytest.UsageError(

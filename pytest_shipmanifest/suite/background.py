@@ -36,7 +36,7 @@ class BackgroundRunner:
         self._outcomes: dict[tuple[str, str], Outcome] = {}
         self._evidence: set[str] = set()
         command = (sys.executable, "-P", "-m", __name__, folder, json.dumps([launches, profiles]))
-        # It is killed when the two meet, so its temporary files go where they will be removed.
+        # The child gets killed, so its temporary files must go where we will remove them.
         temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), folder)
         self._child = Child(command, target, child_environment() | temporary)
 
@@ -46,7 +46,7 @@ class BackgroundRunner:
         for label, case_id, fields in map(json.loads, lines):
             self._outcomes[label, case_id] = Outcome(*fields)
         if outcome := self._outcomes.get((launch.label, case.id)):
-            self._child.stop()  # the two have met
+            self._child.stop()  # the run has reached the cases that the child has played
             self._evidence.add(dict(outcome.details).get("scratch", ""))
         return outcome
 

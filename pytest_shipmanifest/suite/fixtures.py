@@ -1,4 +1,4 @@
-"""What stands behind the fixtures that `plugin.py` declares."""
+"""The code behind the fixtures that `plugin.py` declares."""
 
 import contextlib
 import os
@@ -70,7 +70,7 @@ def subject(request: pytest.FixtureRequest, number: int) -> "Subject | InProcess
         if isinstance(chosen, SetupError):
             raise chosen
         if hasattr(chosen, "greet"):
-            chosen.greet()  # only this one, so that it does not answer for another's fault
+            chosen.greet()  # only this one, so that another's failure to start does not fail it
     except SetupError as error:
         raise pytest.fail.Exception(f"ship_implementation: {error}", pytrace=False) from None
     return chosen

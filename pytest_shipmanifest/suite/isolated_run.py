@@ -35,10 +35,10 @@ def intercept(config: pytest.Config, words: list[str]) -> None:
         return
     typed = list(map(str, config.invocation_params.args))
     if arguments.parse(typed).ship_conformance:
-        config.stash[_ASKED] = arguments.tightening(options) + typed
+        config.stash[_ASKED] = arguments.stricter_options(options) + typed
     else:  # the flag itself comes from addopts, and so does the rest of what is asked of us
         arguments.require_agents_typed(options.ship_impl, typed)
-        config.stash[_ASKED] = typed + arguments.spelt_out(options)
+        config.stash[_ASKED] = typed + arguments.as_words(options)
     words[:] = ["--ship-conformance"]
     # Other plugins act on these before we get to hand over.
     options.pythonwarnings = []
@@ -64,7 +64,7 @@ def run(
     ]
     if os.environ.get("PYTEST_DISABLE_PLUGIN_AUTOLOAD") or "--disable-plugin-autoload" in typed:
         ours += ["-p", "shipmanifest"]  # only then: it costs another search of every package
-    inherited = arguments.tightening(arguments.from_environment())
+    inherited = arguments.stricter_options(arguments.from_environment())
     with _isolated(shadowing):
         status = pytest.main([*inherited, *typed, *ours], plugins)
     cache.prune(notes)
@@ -85,13 +85,13 @@ def _isolated(shadowing: Sequence[Path]) -> Iterator[None]:
     _hide_from_imports(shadowing)
     os.environ.pop("PYTEST_ADDOPTS", None)
     if may_freeze := not gc.get_freeze_count():  # the caller's own freeze could not be put back
-        gc.freeze()  # spares each collection the objects of the first pytest
+        gc.freeze()  # the garbage collector can then skip the objects of the first pytest
     try:
         yield
     finally:
         sys.path[:], sys.meta_path[:] = path, finders
         if may_freeze:
             gc.unfreeze()
-        atexit.register(gc.freeze)  # spares Python's last collection
+        atexit.register(gc.freeze)  # skips Python's garbage collection at exit
         os.environ.clear()
         os.environ.update(environment)

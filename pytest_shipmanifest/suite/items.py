@@ -57,16 +57,13 @@ class ShipItem(pytest.Item):
             self.add_marker(marker)
 
     def runtest(self) -> None:
-        self.schedule.setup.selected_node_ids = self.schedule.setup.selected_node_ids or [
-            item.nodeid for item in self.session.items
-        ]
-        said = list(self.job.run())
-        results = [item for item in said if isinstance(item, Result)]
+        produced = list(self.job.run())
+        results = [item for item in produced if isinstance(item, Result)]
         results = [r for r in results if r.id == self.config.option.keyword] or results
         results = list(map(self._without_needless_scratch, self._against_baseline(results)))
         payload = {
             "results": [vars(result) for result in results],
-            "notices": [vars(item) for item in said if isinstance(item, Notice)],
+            "notices": [vars(item) for item in produced if isinstance(item, Notice)],
             "position": self.schedule.jobs.index(self.job),
             "planned": len(self.schedule.jobs),
         }
@@ -86,17 +83,12 @@ class ShipItem(pytest.Item):
         if all(result.outcome == "not-run" for result in results):
             pytest.skip(safe_line(results[0].message))
 
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, pytest.fail.Exception):
-            return str(excinfo.value)
-        return super().repr_failure(excinfo, style)
-
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
 
     def _without_needless_scratch(self, result: Result) -> Result:
         """A passing run leaves nothing behind. An agent's trial, which cost money, is kept."""
-        folder = dict(phrases.details(result)).get("scratch")
+        folder = dict(result.details).get("scratch")
         if not folder or result.trials or result.fails_run(self.config.option.ship_strict):
             return result
         scratch.remove(folder)

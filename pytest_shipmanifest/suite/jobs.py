@@ -16,7 +16,7 @@ from pytest_shipmanifest.report.results import NOBODY, REPO, OutcomeName, Result
 from pytest_shipmanifest.suite import agents
 from pytest_shipmanifest.suite.setup import Setup
 
-Yield = Iterator[Result | Notice]
+Results = Iterator[Result | Notice]
 
 _AGENT_ADVICE = "read what the agent did; state this rule in the workflow, or state it more plainly"
 
@@ -26,7 +26,7 @@ class Job:
     name: str
     ids: Sequence[str]  # of the results that it can give, for -k
     markers: Sequence[str]
-    run: Callable[[], Yield]
+    run: Callable[[], Results]
 
 
 @dataclass(frozen=True)
@@ -41,54 +41,49 @@ class CriterionJobs:
         return self.job(check.id, [check.id], lambda: self._judge(check), check, REPO)
 
     def case(self, case: Case, subject: Subject) -> Job:
-        def run() -> Yield:
+        def run() -> Results:
             for variant in case.variants():
                 yield self.played(variant, subject, family=case.id)
 
         return self.job(f"{case.id}[{subject.name}]", case.ids, run, case, subject.name)
 
     def agent_case(self, case: Case, agent: Agent) -> Job:
-        def run() -> Yield:
-            selected = agents.selected_cases(agent, self.setup.selected_node_ids)
-            yield self._tried(case, agent)
+        def run() -> Results:
+            session: Any = self.setup.config.pluginmanager.get_plugin("session")
+            selected = agents.selected_cases(agent, (item.nodeid for item in session.items))
+            yield self._agent_result(case, agent)
             twin = agent.unselected_twin(case, selected)
-            if twin and (result := self._tried(twin, agent)).faulty:
+            if twin and (result := self._agent_result(twin, agent)).faulty:
                 yield replace(result, criterion=twin.id.partition("/")[0].upper())
 
         return self.job(agents.item_name(case.id, agent), [case.id], run, case, agent.name)
 
-    def _tried(self, case: Case, agent: Agent) -> Result:
+    def _agent_result(self, case: Case, agent: Agent) -> Result:
         outcome = agent.outcome(case)
         result = self._result(case, agent.name, outcome.kind, message=outcome.message)
         result = replace(
             result, required=outcome.required, trials=agent.trials, cause=outcome.cause
         )
-        return self._explained(result, outcome, agent, case) if result.faulty else result
-
-    def _explained(
-        self, result: Result, outcome: player.Outcome, agent: Agent, case: Case
-    ) -> Result:
+        if not result.faulty:
+            return result
         flags = [f"--ship-trials={agent.trials}"] * (agent.trials > 1)
         rerun = self.setup.rerun(case.id, agent.name, *flags, level=case.level)
         fix = self.profile.rulings().get(outcome.cause, {}).get("advice_for_agents", _AGENT_ADVICE)
-        result = replace(result, details=outcome.details, fix=fix, rerun=rerun)
-        if not (rule := agent.rule(case)):
-            return result
-        path, line, sentence = rule
-        told = ("document", f"{place(path, line)}: {sentence}")
-        return replace(
-            result, path=path, line=line, details=(*outcome.details[:3], told, *outcome.details[3:])
-        )
+        details = list(outcome.details)
+        if rule := agent.rule(case):
+            path, line, sentence = rule
+            details.insert(3, ("document", f"{place(path, line)}: {sentence}"))
+            result = replace(result, path=path, line=line)
+        return replace(result, details=details, fix=fix, rerun=rerun)
 
     def unplayed(self, cases: Sequence[Case]) -> Job:
         """With no implementation, one item stands for all of the criterion's cases."""
 
-        def run() -> Yield:
+        def run() -> Results:
             for case in cases:
                 result = self._result(case, NOBODY, "not-run", message=NO_IMPLEMENTATION)
-                yield from (
-                    replace(result, id=each, level=case.level_of(each)) for each in case.ids
-                )
+                for variant_id in case.ids:
+                    yield replace(result, id=variant_id, level=case.level_of(variant_id))
 
         ids = [variant_id for case in cases for variant_id in case.ids]
         return self.job(f"{self.criterion.prefix}/cases[{NOBODY}]", ids, run, cases[0], NOBODY)
@@ -128,25 +123,25 @@ class CriterionJobs:
         pasteable = as_yaml(replace(failure, id=failure.id.replace("/explored/", "/found/")))
         return replace(result, details=(*result.details, ("case", pasteable)))
 
-    def _judge(self, check: Check) -> Yield:
-        said: list[Finding | NotRun | Notice] = []
+    def _judge(self, check: Check) -> Results:
+        produced: list[Finding | NotRun | Notice] = []
         try:
             for item in check.judge(self.setup.target):
-                said.append(item)  # one by one: what it found before it raised still counts
+                produced.append(item)  # so that findings before an error still count
         except NotRun as reason:
-            said.append(reason)
+            produced.append(reason)
         except SetupError:
             raise
         except Exception as error:
             why = error if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
             message = f"the check could not finish: {why}"
             yield self._result(check, REPO, "crashed", message=message, can_be_baselined=False)
-            said = [item for item in said if isinstance(item, Finding)]
+            produced = [item for item in produced if isinstance(item, Finding)]
         else:
-            if all(isinstance(item, Notice) for item in said):
+            if all(isinstance(item, Notice) for item in produced):
                 yield self._result(check, REPO, "passed")
         seen: Counter[str] = Counter()
-        for item in said:
+        for item in produced:
             if isinstance(item, Notice):
                 yield item
             elif isinstance(item, NotRun):
@@ -178,13 +173,13 @@ class CriterionJobs:
         self,
         name: str,
         ids: Sequence[str],
-        run: Callable[[], Yield],
+        run: Callable[[], Results],
         rule: Check | Case,
         subject: str,
     ) -> Job:
         """A set-up error is reported under `rule`, and is never the subject's failure."""
 
-        def guarded() -> Yield:
+        def guarded() -> Results:
             try:
                 yield from run()
             except SetupError as error:
@@ -205,7 +200,7 @@ def exploring(
     """`owners` has the jobs of each of the exploration's rules."""
     setup, profile = owners[0].setup, owners[0].profile
 
-    def run() -> Yield:
+    def run() -> Results:
         def play_and_discard(case: Case) -> player.Outcome:
             outcome = play(setup, profile, case, subject)
             setup.scratch.discard_last()

@@ -11,7 +11,7 @@ import pytest
 
 from pytest_shipmanifest.errors import SetupError, safe_line
 from pytest_shipmanifest.findings import Notice
-from pytest_shipmanifest.report import github, phrases, terminal
+from pytest_shipmanifest.report import github, terminal
 from pytest_shipmanifest.report.results import AGENT_ERROR, REFERENCE, REPO, Report, Result
 from pytest_shipmanifest.suite.setup import Setup
 
@@ -38,6 +38,16 @@ class Reporter:
         payload = json.loads(carried)
         self._payloads[payload["position"]] = payload
         self.planned = payload["planned"]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_sessionstart(self) -> Generator[None]:
+        """Print the header. A mounted suite has none, as it registers this plugin later."""
+        # pytest's own header is off: its rootdir and configfile would be ours, not the target's.
+        yield
+        writer = self.config.pluginmanager.get_plugin("terminalreporter")
+        if writer and self.config.option.verbose >= 0:
+            for line in self.setup.header():
+                writer.write_line(safe_line(line))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self.config.option.collectonly or session.exitstatus == pytest.ExitCode.USAGE_ERROR:
@@ -80,7 +90,7 @@ class Reporter:
         payloads = [self._payloads[position] for position in sorted(self._payloads)]
         several = len(self.setup.profiles) > 1
         results = [Result(**fields) for payload in payloads for fields in payload["results"]]
-        # Unjudged cases leave the verdict partial, which is too little if they are all there is.
+        # An agent's error is a set-up error under --ship-strict, or if none of its cases ran.
         judged = {result.subject for result in results if result.outcome != "not-run"}
         has_stopped = any(result.setup_error for result in results)
         is_strict = self.config.option.ship_strict
@@ -105,7 +115,7 @@ class Reporter:
                 for criterion in self.setup.criteria(profile)
             },
             left_out=left_out,
-            strict=self.config.option.ship_strict,
+            strict=is_strict,
             harms={k: v["harm"] for p in self.setup.profiles for k, v in p.rulings().items()},
             has_agent_cases=any(profile.agent for profile in self.setup.profiles),
             headlines={k: v for p in self.setup.profiles for k, v in p.headlines.items()},
@@ -113,7 +123,7 @@ class Reporter:
         )
 
     def _idle_implementations(self, results: list[Result], whole_run: bool) -> Iterator[Result]:
-        """A failure for each named one that ran no case, unless a selection may be why."""
+        """A failure for each named implementation that ran no case, unless it was deselected."""
         typed = self.config.option.ship_impl
         if not (typed or self.setup.settings.implementations):
             return
@@ -134,11 +144,7 @@ class Reporter:
     def _write_files(self, report: Report) -> None:
         option = self.config.option
         if option.ship_update_baseline and self.setup.baseline:
-            update = self.setup.baseline.update(report.results)
-            self._closing_lines += [f"added: {entry}" for entry in update.added]
-            self._closing_lines += [f"removed: {entry}" for entry in update.removed]
-            entries = phrases.count(update.total, "known failure")
-            self._closing_lines.append(f"{self.setup.baseline.path} now lists {entries}")
+            self._closing_lines += self.setup.baseline.update(report.results)
         summary = os.environ.get("GITHUB_STEP_SUMMARY")
         if summary and os.environ.get("GITHUB_ACTIONS") == "true":
             with open(summary, "a", encoding="utf-8") as file:

@@ -14,6 +14,7 @@ from pytest_shipmanifest.harness.cases import Case, read_folder
 from pytest_shipmanifest.profiles import PACKAGES
 from pytest_shipmanifest.profiles.api import Profile, profile_named
 from pytest_shipmanifest.profiles.protocol import PROTOCOL
+from pytest_shipmanifest.report.baseline import Baseline
 from pytest_shipmanifest.suite.jobs import CriterionJobs, Job, exploring
 from pytest_shipmanifest.suite.setup import Setup
 
@@ -21,17 +22,18 @@ _KEY = pytest.StashKey["Schedule"]()
 
 
 class Schedule:
-    """Construction raises `SetupError` for all that can be found wrong before anything runs."""
+    """The constructor raises `SetupError` for any mistake that shows before the jobs run."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        _ = setup.starting, setup.background  # they get going while the cases are read
+        _ = setup.starting, setup.background  # they load while the cases are read
         self._cases = {profile.name: self._cases_of(profile) for profile in setup.profiles}
         for profile in setup.profiles:
             profile.validate_settings(setup.target)
         if setup.baseline:
-            setup.baseline.require_ids(self._objection)
-        if setup.option.ship_explore and not (setup.subjects and self._explorable):
+            self._validate_ids(setup.baseline)
+        explorable = any(profile.exploration for profile in setup.profiles)
+        if setup.option.ship_explore and not (setup.subjects and explorable):
             raise SetupError("--ship-explore needs the ship profile and an implementation")
         if setup.option.ship_explore and not find_spec("hypothesis"):
             raise SetupError("--ship-explore needs Hypothesis: install the `explore` extra")
@@ -44,10 +46,6 @@ class Schedule:
         if _KEY not in config.stash:
             config.stash[_KEY] = cls(Setup.of(config))
         return config.stash[_KEY]
-
-    @property
-    def _explorable(self) -> bool:
-        return any(profile.exploration for profile in self.setup.profiles)
 
     def _jobs(self, profile: Profile) -> Iterator[Job]:
         setup = self.setup
@@ -106,10 +104,6 @@ class Schedule:
         return cases
 
     @cached_property
-    def _planned_ids(self) -> set[str]:
-        return {i for p in self.setup.profiles for i in _ids(p, self._cases[p.name])}
-
-    @cached_property
     def _every_id(self) -> set[str]:
         return {
             result_id
@@ -117,13 +111,16 @@ class Schedule:
             for result_id in (*_ids(profile, self._cases_of(profile)), *profile.agent_case_ids())
         }
 
-    def _objection(self, result_id: str) -> str | None:
-        """Why a baseline may not hold this id."""
-        if result_id.startswith(f"{CHANGE}/"):
-            return f"{result_id}: a result of the change gate cannot be baselined"
-        if result_id in self._planned_ids or result_id in self._every_id:
-            return None
-        return unknown("id", result_id, self._every_id)
+    def _validate_ids(self, baseline: Baseline) -> None:
+        planned = {i for p in self.setup.profiles for i in _ids(p, self._cases[p.name])}
+        for key, line in baseline.keys.items():
+            where = f"{baseline.path}:{line}"
+            if key.id.startswith(f"{CHANGE}/"):
+                problem = "a result of the change gate cannot be baselined"
+                raise SetupError(f"{where}: {key.id}: {problem}")
+            # `planned` comes first, because `_every_id` loads every profile.
+            if key.id not in planned and key.id not in self._every_id:
+                raise SetupError(f"{where}: {unknown('id', key.id, self._every_id)}")
 
 
 def _every_profile() -> Iterator[Profile]:

@@ -1,4 +1,4 @@
-"""What the options and settings come to: a target, its profiles and its implementations."""
+"""Resolves the options and settings into a target, its profiles and its implementations."""
 
 import os
 import sys
@@ -19,10 +19,9 @@ from pytest_shipmanifest.profiles import DEFAULT, PACKAGES
 from pytest_shipmanifest.profiles.api import Agent, Profile, profile_named
 from pytest_shipmanifest.report.baseline import DEFAULT_FILE, Baseline
 from pytest_shipmanifest.report.results import NOBODY
-from pytest_shipmanifest.suite import arguments
+from pytest_shipmanifest.suite import arguments, subjects
 from pytest_shipmanifest.suite.agents import Progress, ledger_folder
 from pytest_shipmanifest.suite.background import BackgroundRunner
-from pytest_shipmanifest.suite.subjects import Implementations
 from pytest_shipmanifest.writers.shell import shell_line
 
 _KEY = pytest.StashKey["Setup"]()
@@ -50,8 +49,7 @@ class Setup:
             lambda: {subject.launch.label: subject.ops for subject in self.subjects},
             bool(self.option.ship_impl),
         )
-        self.selected_node_ids: list[str] = []  # known once the items are collected
-        self._sources: dict[str, str] = {}
+        self._profiles_source = "--ship-profile"  # for the header
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Setup":
@@ -62,17 +60,14 @@ class Setup:
     @cached_property
     def profiles(self) -> list[Profile]:
         if self.option.ship_profile:
-            self._sources["profiles"] = "--ship-profile"
             return list(map(profile_named, dict.fromkeys(self.option.ship_profile)))
         names = _profiles_in_force(self.target)
         detected = "detected" if names else "the default"
-        self._sources["profiles"] = (
-            str(self.settings.source) if self.settings.profiles else detected
-        )
+        self._profiles_source = str(self.settings.source) if self.settings.profiles else detected
         if base := self.target.base:  # a change cannot switch off the profile that judges it
             earlier = _profiles_in_force(replace(self.target, settings=base.settings))
             if dropped := [name for name in earlier if name in PACKAGES and name not in names]:
-                self._sources["profiles"] += f"; {', '.join(dropped)} as at the base"
+                self._profiles_source += f"; {', '.join(dropped)} as at the base"
                 names += dropped
         return list(map(profile_named, names or [DEFAULT]))
 
@@ -102,25 +97,23 @@ class Setup:
         return made
 
     @cached_property
-    def implementations(self) -> Implementations:
+    def starting(self) -> list[Subject]:
+        """The implementations, started but not yet greeted, so that they load while we work."""
         agents, specs = self.agent_specs, self.settings.implementations
-        self._sources["implementations"] = (
-            "detected" if specs is None else str(self.settings.source)
-        )
         if self.option.ship_impl:
-            self._sources["implementations"] = "--ship-impl"
             specs = [spec for spec in self.option.ship_impl if spec not in agents]
         if agents and specs and NOBODY in specs:
             raise SetupError("the implementation `none` cannot be named beside others")
-        return Implementations(specs, self.target, self.profiles, self.config.add_cleanup)
+        started = []
+        for launch in subjects.find(specs, self.target, self.profiles):
+            started.append(subjects.start(launch, self.target))
+            self.config.add_cleanup(started[-1].stop)
+        return started
 
-    @property
-    def starting(self) -> list[Subject]:
-        return self.implementations.starting
-
-    @property
+    @cached_property
     def subjects(self) -> list[Subject]:
-        return self.implementations.greeted
+        subjects.greet(self.starting)
+        return self.starting
 
     @property
     def subject_names(self) -> list[str]:
@@ -152,7 +145,7 @@ class Setup:
         return scratch
 
     def criteria(self, profile: Profile) -> list[Criterion]:
-        """A profile's criteria, less the change gate if there is no base to compare with."""
+        """A profile's criteria, without the change gate if there is no base to compare with."""
         return [c for c in profile.criteria if c.name != CHANGE or self.target.base]
 
     def typed_path(self, text: str) -> Path:
@@ -160,12 +153,14 @@ class Setup:
 
     def header(self) -> list[str]:
         """What is being judged, and where each choice came from."""
-        chosen = {
-            "profiles": ", ".join(profile.name for profile in self.profiles),
-            "implementations": ", ".join(self.subject_names) or "none",
-        }
-        lines = [f"target: {self.target.root}"]
-        lines += [f"{name}: {value} ({self._sources[name]})" for name, value in chosen.items()]
+        profiles = ", ".join(profile.name for profile in self.profiles)
+        names = ", ".join(self.subject_names) or "none"
+        source = "detected" if self.settings.implementations is None else self.settings.source
+        lines = [
+            f"target: {self.target.root}",
+            f"profiles: {profiles} ({self._profiles_source})",
+            f"implementations: {names} ({'--ship-impl' if self.option.ship_impl else source})",
+        ]
         lines += [line for profile in self.profiles for line in profile.header(self.target)]
         if self.target.base:
             lines.append(f"base: {self.target.base.revision} ({self.target.base.commit[:12]})")

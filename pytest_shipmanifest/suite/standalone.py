@@ -1,7 +1,6 @@
-"""The hooks of a `--ship-conformance` run, which has the suite and nothing else."""
+"""Prepares a `--ship-conformance` run, which has the suite and no other tests."""
 
 import sys
-from collections.abc import Generator
 from pathlib import Path
 
 import pytest
@@ -27,11 +26,10 @@ def prepare(config: pytest.Config) -> None:
         Reporter.of(config).planned = len(Schedule.of(config).jobs)
     except SetupError as error:
         raise pytest.UsageError(safe_line(str(error))) from None
-    config.pluginmanager.register(_Header(Setup.of(config)), "shipmanifest-header")
 
 
 def prepare_agents(config: pytest.Config) -> None:
-    """Under xdist, the controller of a mounted suite collects nothing, and so is told here."""
+    """Under xdist, a mounted suite's controller collects nothing, so it sets up agents here."""
     if any(spec.startswith(AGENT_PREFIXES) for spec in config.option.ship_impl):
         try:
             _ = Setup.of(config).agents
@@ -47,24 +45,10 @@ def _drop_workers_unless_unicode(config: pytest.Config) -> None:
 
 
 def _require_no_other_repo(paths: list[str], setup: Setup, folder: Path) -> None:
-    # Passing over a path that means another repo would report this one's verdict as its own.
+    # If a path in another repo were ignored, this repo's verdict would be taken for that one's.
     for path in paths:
         meant = folder / path
         if not meant.exists() or Path(find_root(str(meant))) != setup.target.root:
             raise SetupError(
                 f"--ship-conformance takes no paths; to judge {path}, use --ship-target"
             )
-
-
-class _Header:
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> Generator[None]:
-        # pytest's own header is off: its rootdir and configfile would be ours, not the target's.
-        yield
-        terminal = session.config.pluginmanager.get_plugin("terminalreporter")
-        if terminal and session.config.option.verbose >= 0:
-            for line in self.setup.header():
-                terminal.write_line(safe_line(line))

@@ -63,8 +63,11 @@ def test_an_update_sorts_keeps_comments_and_drops_only_what_ran(baseline):
     baseline.update([])
     assert baseline.path.read_text() == VERSION_1
     new = result("repo", "ac1/z", "known-failure", finding="a\nb")
-    added, removed, total = baseline.update([result("repo", "ac5/b", "passed"), new])
-    assert (added, removed, total) == (["repo ac1/z 'a\\nb'"], VERSION_1.splitlines()[4:5], 2)
+    assert baseline.update([result("repo", "ac5/b", "passed"), new]) == [
+        "added: repo ac1/z 'a\\nb'",
+        f"removed: {VERSION_1.splitlines()[4]}",
+        f"{baseline.path} now lists 2 known failures",
+    ]
     lines = baseline.path.read_text().splitlines()
     assert lines == [*VERSION_1.splitlines()[:4], "repo ac1/z 'a\\nb'", "# The end."]
     assert marks(Baseline(baseline.path).applied([KNOWN_CASE])) == [("known-failure", False)]
