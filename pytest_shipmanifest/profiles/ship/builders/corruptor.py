@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import stat
-from collections.abc import Callable
 from pathlib import Path
 
 from pytest_shipmanifest.profiles.arguments import require_number, require_text
@@ -27,25 +25,21 @@ class ArtefactCorruptor:
 
     def flip_byte(self, path: StrPath, offset: int = 0) -> None:
         """Flip the lowest bit of one byte. A negative offset counts from the end."""
-
-        def flipped(old: bytes) -> bytes:
-            if not old:
-                raise ValueError(f"path {os.fspath(path)!r} is empty: it has no byte to flip")
-            require_number("offset", offset, -len(old), len(old) - 1)
-            data = bytearray(old)
-            data[offset] ^= 1
-            return bytes(data)
-
-        self._rewrite(path, flipped)
+        data = bytearray(self._read(path))
+        if not data:
+            raise ValueError(f"path {os.fspath(path)!r} is empty: it has no byte to flip")
+        require_number("offset", offset, -len(data), len(data) - 1)
+        data[offset] ^= 1
+        self._rewrite(path, bytes(data))
 
     def truncate(self, path: StrPath, size: int = 0) -> None:
         """Keep only the first `size` bytes."""
         require_number("size", size, 0)
-        self._rewrite(path, lambda old: old[:size])
+        self._rewrite(path, self._read(path)[:size])
 
     def append(self, path: StrPath, data: bytes | str = b"\n") -> None:
         """Add to the end."""
-        self._rewrite(path, lambda old: old + (data.encode() if isinstance(data, str) else data))
+        self._rewrite(path, self._read(path) + (data.encode() if isinstance(data, str) else data))
 
     def delete(self, path: StrPath) -> None:
         """Remove the file."""
@@ -53,19 +47,20 @@ class ArtefactCorruptor:
 
     def swap(self, path: StrPath, other: StrPath) -> None:
         """Exchange the contents of two files."""
-        first, second = self._file(path).read_bytes(), self._file(other).read_bytes()
-        self._rewrite(path, lambda _: second)
-        self._rewrite(other, lambda _: first)
+        first, second = self._read(path), self._read(other)
+        self._rewrite(path, second)
+        self._rewrite(other, first)
 
     def change_line_endings(self, path: StrPath) -> None:
         """Turn LF into CRLF, or CRLF into LF."""
-        self._rewrite(path, _with_other_line_endings)
+        data = self._read(path)
+        old, new = (b"\r\n", b"\n") if b"\r\n" in data else (b"\n", b"\r\n")
+        self._rewrite(path, data.replace(old, new))
 
     def turn_into_folder(self, path: StrPath) -> None:
         """Put an empty folder in the file's place."""
-        file = self._file(path)
-        self.delete(file)
-        file.mkdir()
+        self.delete(path)
+        self.repo.path(path).mkdir()
 
     def change_keeping_size_and_time(self, path: StrPath) -> None:
         """Change the last byte, and nothing that a look at size and time would show."""
@@ -90,7 +85,7 @@ class ArtefactCorruptor:
         """Leave what a killed atomic write would: by default, the first half of the manifest."""
         require_text("suffix", suffix)
         if content is None:
-            whole = self._file(_path_of(manifest)).read_bytes()
+            whole = self._read(_path_of(manifest))
             content = whole[: len(whole) // 2]
         leftover = self.repo.path(f"{_path_of(manifest)}{suffix}")
         self._remember(self._file(leftover) if leftover.exists() else leftover).write_bytes(content)
@@ -100,7 +95,7 @@ class ArtefactCorruptor:
         """Put back every file that this corruptor changed, with its times."""
         while self._originals:
             path, original = self._originals.popitem()
-            self.repo.path(path.parent)
+            self.repo.path(path.parent)  # raises if a link now leads out of the repo
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
             path.unlink(missing_ok=True)
@@ -113,10 +108,9 @@ class ArtefactCorruptor:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"path must be a path, such as manifest.artefact(5), not {path!r}")
         file = self.repo.path(path)
-        info = file.lstat() if os.path.isfile(file) else None
-        if info is None:
+        if not os.path.isfile(file):
             raise ValueError(f"path {os.fspath(path)!r} is not a file")
-        if stat.S_ISLNK(info.st_mode) or info.st_nlink > 1:
+        if file.is_symlink() or file.stat().st_nlink > 1:
             raise ValueError(f"path {os.fspath(path)!r} is a link: the damage would spread")
         return file
 
@@ -125,17 +119,14 @@ class ArtefactCorruptor:
             self._originals[file] = (file.read_bytes(), file.stat()) if file.exists() else None
         return file
 
-    def _rewrite(self, path: StrPath, change: Callable[[bytes], bytes]) -> None:
+    def _read(self, path: StrPath) -> bytes:
+        return self._file(path).read_bytes()
+
+    def _rewrite(self, path: StrPath, data: bytes) -> None:
         file = self._file(path)
-        info, old = file.stat(), file.read_bytes()
-        if (new := change(old)) == old:
+        if data == file.read_bytes():
             raise ValueError(f"path {os.fspath(path)!r} would keep the same bytes: no damage done")
-        self._originals.setdefault(file, (old, info))
-        file.write_bytes(new)
-
-
-def _with_other_line_endings(data: bytes) -> bytes:
-    return data.replace(b"\r\n", b"\n") if b"\r\n" in data else data.replace(b"\n", b"\r\n")
+        self._remember(file).write_bytes(data)
 
 
 def _path_of(manifest: Manifest) -> Path:

@@ -85,7 +85,7 @@ class Manifest(dict[str, Any]):
         Fields are named by dotted paths, in which a list's items count from 0: `steps.4.status`.
         """
         dotted.edit(self, changes, drop)
-        self.task.repo._write(store.manifest_path(self.task.id), json.dumps(self).encode())
+        self.task.repo._write(store.manifest_path(self.task.id), json.dumps(self))
 
 
 class ManifestFactory:
@@ -122,7 +122,7 @@ class ManifestFactory:
         workflow = self.repo._workflow()
         shape = workflow.shape
         skipped = _steps("skipped", skipped, shape)
-        artefacts = _artefact_paths(artefacts, shape)
+        _require_artefact_paths(artefacts, shape)
         require_number("routed_back", routed_back, 0)
         done_through, gate = _progress(done_through, parked_at, failed_at, shape)
         statuses = dict.fromkeys(range(1, done_through + 1), "done")
@@ -131,6 +131,7 @@ class ManifestFactory:
             statuses[failed_at] = "failed"
         unresolved = (i for i in shape.steps if statuses.get(i, "failed") == "failed")
         current = next(unresolved, shape.last + 1)
+        status = status or status_after(current - 1, shape)
 
         if task_id is None:
             task_id = DEFAULT_TASK if overwrite else self._unused_id()
@@ -138,7 +139,11 @@ class ManifestFactory:
         if not overwrite and self._has_manifest(task_id):
             choices = "name another task_id, or pass overwrite=True"
             raise ValueError(f"task_id {task_id!r} already has a manifest; {choices}")
-        task = self._task(task_id, status or status_after(current - 1, shape))
+        if not self.repo.has_task(task_id):
+            self.repo.add_task(task_id, status=status)
+        else:
+            self.repo.set_status(task_id, status)
+        task = self.repo.task(task_id)
         digest = hashlib.sha256(self.repo._read(task.file)).hexdigest()
         version = str(workflow.version)
         manifest = Manifest(manifests.new(task.id, task.file, digest, version, MOMENT))
@@ -177,7 +182,7 @@ class ManifestFactory:
         return manifest
 
     def _unused_id(self) -> str:
-        """Only the first may be a task that the test added itself."""
+        """Reuses a task that the test added itself only if it has the default id."""
         if not self._has_manifest(DEFAULT_TASK):
             return DEFAULT_TASK
         others = (f"TASK-DEMO-{number:03}" for number in count(2))
@@ -185,12 +190,6 @@ class ManifestFactory:
 
     def _has_manifest(self, task_id: str) -> bool:
         return os.path.lexists(f"{self.repo.root}/{store.manifest_path(task_id)}")
-
-    def _task(self, task_id: str, status: str) -> FakeTask:
-        if not self.repo.has_task(task_id):
-            return self.repo.add_task(task_id, status=status)
-        self.repo.set_status(task_id, status)
-        return self.repo.task(task_id)
 
     def _entry(
         self, task: FakeTask, index: int, skill: str, status: str, named: Mapping[int, str | None]
@@ -247,14 +246,13 @@ def _steps(name: str, steps: Iterable[int], shape: Shape) -> list[int]:
     return listed
 
 
-def _artefact_paths(artefacts: object, shape: Shape) -> dict[int, str | None]:
+def _require_artefact_paths(artefacts: object, shape: Shape) -> None:
     if not isinstance(artefacts, Mapping):
         raise ValueError(f"artefacts must map steps to paths, not {artefacts!r}")
     _steps("artefacts", artefacts, shape)
     for path in artefacts.values():
         if path is not None and (not isinstance(path, str) or os.path.isabs(path)):
             raise ValueError(f"artefacts takes paths as text, from the repo's root, not {path!r}")
-    return dict(artefacts)
 
 
 def _progress(

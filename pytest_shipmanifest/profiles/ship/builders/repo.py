@@ -37,7 +37,6 @@ from pytest_shipmanifest.reference.workflow import Workflow
 from pytest_shipmanifest.writers import yamlwriter
 
 _IGNORE_RULES = with_patterns(b"")
-_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
 @dataclass(frozen=True)
@@ -91,27 +90,25 @@ class FakeRepo:
     ) -> None:
         if empty + (shape is not None) + (workflow is not None) > 1:
             raise ValueError("give at most one of empty, shape and workflow")
-        self._root = os.path.abspath(root)
-        self.root = Path(self._root)
+        self.root = Path(os.path.abspath(root))
         self.workflow_doc = workflow_doc
         self._tasks: dict[str, FakeTask] = {}
         if os.path.isabs(workflow_doc) or ".." in re.split(r"[/\\]", workflow_doc):
             raise ValueError(f"workflow_doc must be a path in the fake repo, not {workflow_doc!r}")
-        os.makedirs(self._root, exist_ok=True)
+        os.makedirs(self.root, exist_ok=True)
         if not empty:
-            document = document_for(shape) if workflow is None else workflow
-            self._write(workflow_doc, document.encode() if isinstance(document, str) else document)
+            self._write(workflow_doc, document_for(shape) if workflow is None else workflow)
             self._write(IGNORE_FILE, _IGNORE_RULES)
 
     def write(self, path: StrPath, content: str | bytes) -> Path:
         """Write any file in the repo, with its folders, and return its absolute path."""
         inside = self.path(path)
-        self._write(str(inside), content.encode() if isinstance(content, str) else content)
+        self._write(inside, content)
         return inside
 
     def path(self, path: StrPath) -> Path:
         """The absolute form of a path. Raises `ValueError` if it leads out of the repo."""
-        if not files.is_inside(self._root, path):
+        if not files.is_inside(self.root, path):
             raise ValueError(f"path must be inside the fake repo, not {os.fspath(path)!r}")
         return self.root / path
 
@@ -147,7 +144,7 @@ class FakeRepo:
             lines = (f"{k}: {yamlwriter.line(v, typed=False)}\n" for k, v in given.items())
             text = f"---\n{''.join(lines)}---\n\n{body}"
         task = self._tasks[id] = FakeTask(self, id, f"{TASKS_FOLDER}/{module}/{id}-{slug}/spec.md")
-        self._write(task.file, text.encode() if isinstance(text, str) else text)
+        self._write(task.file, text)
         return task
 
     def add_backlog(self, tasks: Iterable[Mapping[str, Any]]) -> list[FakeTask]:
@@ -246,29 +243,15 @@ class FakeRepo:
     def _workflow(self) -> Workflow:
         return parse(self._read(self.workflow_doc))
 
-    # A run of the suite reads and writes thousands of files, so these two make no needless call.
+    # The suite reads and writes thousands of files, so these skip the path checks of `write`.
 
     def _read(self, path: str) -> bytes:
-        with open(f"{self._root}/{path}", "rb", buffering=0) as file:
+        with open(os.path.join(self.root, path), "rb", buffering=0) as file:
             return file.read()
 
-    def _write(self, path: str, data: bytes) -> None:
-        full = os.path.join(self._root, path)
-        try:
-            file = os.open(full, _WRITING, 0o666)
-        except FileNotFoundError:
-            _make_folder(os.path.dirname(full))
-            file = os.open(full, _WRITING, 0o666)
-        try:
-            while data:  # after a short write, the next one raises its cause
-                data = data[os.write(file, data) :]
-        finally:
-            os.close(file)
-
-
-def _make_folder(path: str) -> None:
-    try:
-        os.mkdir(path)
-    except FileNotFoundError:
-        _make_folder(os.path.dirname(path))
-        os.mkdir(path)
+    def _write(self, path: StrPath, content: str | bytes) -> None:
+        full = os.path.join(self.root, path)
+        if not os.path.isdir(folder := os.path.dirname(full)):
+            os.makedirs(folder)
+        with open(full, "wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
