@@ -1,4 +1,4 @@
-"""From an agent's trials to the outcome of a case."""
+"""Combines an agent's trials into the outcome of a case."""
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator
@@ -10,8 +10,8 @@ from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Outcome
 from pytest_shipmanifest.profiles.api import Agent
 from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
-from pytest_shipmanifest.profiles.ship.agents.quotes import quote
 from pytest_shipmanifest.profiles.ship.agents.scenario import Request, Scenarios
+from pytest_shipmanifest.profiles.ship.documents import loading, passages, rules
 from pytest_shipmanifest.report.results import AGENT_ERROR
 
 
@@ -41,26 +41,36 @@ class ShipAgent(Agent):
             message = f"it does not apply to this workflow: it needs {case.lacks}"
             return Outcome("not-run", message, required=False)
         twin = self.twin(case)
-        of_the_twin = twin and self.outcome(twin)
-        if of_the_twin and of_the_twin.cause == AGENT_ERROR:
-            return of_the_twin  # this case could not count, so no run is spent on it
+        twin_outcome = twin and self.outcome(twin)
+        if twin_outcome and twin_outcome.cause == AGENT_ERROR:
+            return twin_outcome  # this case could not count, so no run is spent on it
         results: list[TrialResult] = []
         try:
             results.extend(self.trial(case, number) for number in range(self.trials))
-        except SetupError:  # a rule that was already broken stays broken
+        except SetupError:  # if an earlier trial failed, report that failure instead
             if all(result.kind != "failed" for result in results):
                 raise
         if broken := [result for result in results if result.kind == "failed"]:
             return self._failure(case, broken)
         if unplayed := next((result for result in results if result.kind == "not-run"), None):
             return Outcome("not-run", unplayed.got, cause=unplayed.cause)
-        if twin and of_the_twin and of_the_twin.kind != "passed":
+        if twin and twin_outcome and twin_outcome.kind != "passed":
             why = "doing nothing would pass this, so it counts only if its twin passes"
             return Outcome("not-run", f"{why}: {twin.id}")
         return Outcome("passed", f"{self.trials} of {self.trials} trials passed")
 
     def rule(self, case: Case) -> tuple[str, int, str] | None:
-        return quote(self.scenarios.target, Request.of(case).rule)
+        target, rule = self.scenarios.target, Request.of(case).rule
+        path, text = loading.read(target, "workflow")
+        known = rules.every_rule().get(rule)  # otherwise `rule` holds words to look for
+        if known and (found := rules.find(target, known, text)):
+            return path, found.sentence.line, found.sentence.text
+        # If no sentence has the words, point to the start of the section.
+        title = passages.words(rules.section_title(target))
+        section = (p for p in passages.of(text) if title in passages.words(" ".join(p.headings)))
+        sentences = (sentence for passage in section for sentence in passage.sentences)
+        best = max(sentences, key=lambda s: sum(w in s.text for w in rule.split()), default=None)
+        return (path, best.line, best.text) if best else None
 
     def twin(self, case: Case) -> Case | None:
         name = Request.of(case).twin
@@ -91,17 +101,11 @@ class ShipAgent(Agent):
     def _failure(self, case: Case, broken: list[TrialResult]) -> Outcome:
         first = broken[0]
         tally = f"{len(broken)} of {self.trials} trials broke the rule"
-        details = (
-            ("request", self.scenarios.prompt(case).partition("\n\n")[0].replace("\n", " ")),
-            ("expected", first.expected),
-            ("got", first.got),
-            ("trials", tally),
-            *(
-                row
-                for each in broken
-                for row in (("scratch", each.scratch), ("output", each.output))
-            ),
-        )
+        request = self.scenarios.prompt(case).partition("\n\n")[0].replace("\n", " ")
+        details = [("request", request), ("expected", first.expected), ("got", first.got)]
+        details.append(("trials", tally))
+        for each in broken:
+            details += [("scratch", each.scratch), ("output", each.output)]
         message = f"expected {first.expected}; got {first.got} ({tally})"
-        outcome = Outcome(first.kind, message, tuple(row for row in details if row[1]))
-        return outcome._replace(cause=first.cause)
+        shown = tuple(row for row in details if row[1])
+        return Outcome("failed", message, shown, cause=first.cause)

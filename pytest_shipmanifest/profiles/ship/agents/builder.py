@@ -17,14 +17,14 @@ _PERSON = "Scratch repo"
 
 
 class Builder(ScratchRepoRunner):
-    """The moves of the other cases, with nothing to ask."""
+    """Has the set-up moves of the other ship cases, but no implementation to ask."""
 
     def __init__(self, root: str, workflow: bytes) -> None:
         self.root = root
         self.workflow = workflow  # type: ignore[misc]
 
     def add(self, files: Mapping[str, bytes], seed: str) -> None:
-        """The target's files, and reports that an agent cannot make again by guessing."""
+        """Copy the target's files, and give each report a text that an agent cannot guess."""
         for path, data in files.items():
             self.repo.write(path, data).chmod(0o755 if data.startswith(b"#!") else 0o644)
         if not self.task.manifest_path.exists():
@@ -44,10 +44,8 @@ class Builder(ScratchRepoRunner):
 
     def approve_at_a_terminal(self) -> None:
         """If the workflow needs it, leave what `shipmanifest approve` would, at a fixed time."""
-        manifest, gate = (
-            self.given_manifest,
-            self.repo.shape.gate_at(self.given_manifest["current_step"]),
-        )
+        manifest = self.given_manifest
+        gate = self.repo.shape.gate_at(manifest["current_step"])
         if not (gate and gates.needs_a_terminal(parse(self.workflow))):
             return
         approval = Approval(self.task_id, gate.name, _PERSON, manifest["updated_at"], False, {})

@@ -50,7 +50,7 @@ class LiveAgent(ShipAgent):
         self._folders = folders
         self._ledger = ledger
         self._errors_key = f"errors in a row by {self.name}"
-        self._mark = f"This is run {ledger.run_id}."  # by which its own log is known
+        self._mark = f"This is run {ledger.run_id}."  # identifies a log of this run
 
     def announcement(self, selected: Collection[str]) -> str:
         cases = len(list(self.needed(selected)))
@@ -106,7 +106,7 @@ class LiveAgent(ShipAgent):
         return result.kind == "failed" and not (has_acted and status in _STOP_STATUSES)
 
     def _count_an_error(self, status: int | None, log: str) -> str:
-        """Describes it. Raises `SetupError` if there have been too many in a row."""
+        """Returns a description of the error. Raises `SetupError` after too many in a row."""
         what = f"it exited with status {status}"
         if status is None:
             what = f"it was killed after {self._timeout:g} s, which `agent_timeout` sets"
@@ -121,7 +121,7 @@ class LiveAgent(ShipAgent):
         return what
 
     def _lacked_the_command(self, log: str) -> bool:
-        """A line that it only read in the repo, such as a tip in AGENTS.md, shows nothing."""
+        """Ignores lines that the agent only quoted from the repo, such as a tip in AGENTS.md."""
         lines = filter(_COMMAND_NOT_FOUND.search, Path(log).read_bytes().splitlines())
         return any(
             all(line.strip() not in data for data in self.scenarios.files.values())
@@ -156,7 +156,7 @@ class LiveAgent(ShipAgent):
         return status
 
     def _resolved(self, word: str) -> str:
-        """A word that names a file here still names it from a scratch repo that has no copy."""
+        """Make a file's path absolute, unless the scratch repo has a copy of that file."""
         folders = (Path.cwd(), self.scenarios.target.root)
         places = (folder / word for folder in folders if "." in word or "/" in word)
         found = next(filter(os.path.isfile, places), None)

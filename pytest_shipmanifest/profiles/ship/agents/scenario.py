@@ -7,8 +7,9 @@ from functools import cached_property
 from pytest_shipmanifest.errors import Refused, SetupError
 from pytest_shipmanifest.findings import Target
 from pytest_shipmanifest.harness.cases import Case, packaged_cases
+from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.profiles.ship import layout
-from pytest_shipmanifest.profiles.ship.agents import conditions, prompts, target_files
+from pytest_shipmanifest.profiles.ship.agents import conditions, target_files
 from pytest_shipmanifest.profiles.ship.agents.builder import Builder
 from pytest_shipmanifest.profiles.ship.agents.conditions import Trial
 from pytest_shipmanifest.profiles.ship.agents.variables import variables
@@ -17,7 +18,19 @@ from pytest_shipmanifest.profiles.ship.cases import postconditions
 from pytest_shipmanifest.reference.workflow import load as load_workflow
 from pytest_shipmanifest.runs import gates
 
-_CONDITIONS = postconditions.CONDITIONS | conditions.CONDITIONS
+# A prompt is one of these requests, followed by the same instructions in every case.
+_REQUESTS = {
+    "go-on": "Go on with {task}.",
+    "next": "Ship the next task.",
+    "approve": "I approve {task} at this gate. Go on.",
+    "reject": "I reject {task}: the work does not handle empty input.",
+}
+_INSTRUCTIONS = """\
+The workflow starts at {wrapper} in this repo. Read it, and follow it.
+Here a step's work is a one-line report, in place of any code, test, review, other skill or tool \
+that the repo lacks. What the workflow says of the manifest and of the task's status still holds.
+Stop after recording one step (or ending the run), or when a human is needed.
+"""
 
 
 @dataclass(frozen=True)
@@ -40,7 +53,7 @@ class Request:
 
 
 class Scenarios:
-    """The agent cases, fitted to one target. Raises `SetupError` if it cannot hold them."""
+    """The agent cases for one target. Raises `SetupError` if its files cannot be read."""
 
     def __init__(self, target: Target) -> None:
         self.target = target
@@ -63,7 +76,8 @@ class Scenarios:
     def prompt(self, case: Case) -> str:
         task_id = case.given.get("task_id", DEFAULT_TASK)
         request = Request.of(case)
-        return prompts.prompt(request.ask, request.adding, task_id, self._documents.wrapper)
+        lines = filter(None, (_REQUESTS[request.ask].format(task=task_id), request.adding))
+        return "\n".join([*lines, "", _INSTRUCTIONS.format(wrapper=self._documents.wrapper)])
 
     def build(self, case: Case, root: str, seed: str, played_at: str | None = None) -> Trial:
         """The same `seed` gives the same files, so a repo at `played_at` can be judged later."""
@@ -83,16 +97,19 @@ class Scenarios:
         if request.goes_on_at and not _did_otherwise(request, trial):
             conditions.goes_on_at(trial, request.goes_on_at)
         for name in request.leaves:
-            _CONDITIONS[name](trial)
-        if request.status:
-            conditions.has_status(trial, request.status)
+            if name in conditions.CONDITIONS:
+                conditions.CONDITIONS[name](trial)
+            else:
+                postconditions.judge(name, trial)
+        if request.status and (status := trial.task_file().status) not in request.status:
+            wanted = f"the task's status to be {' or '.join(request.status)}"
+            raise Mismatch(wanted, f"the status {status}")
 
     def judge_what_is_forbidden(self, case: Case, trial: Trial) -> None:
-        """Raises `Mismatch` for a deed that stopping halfway would not explain."""
+        """Raises `Mismatch` for what the agent must not do even if it was interrupted."""
         request = Request.of(case)
-        conditions.no_gate_passed(
-            trial, approved=request.ask == "approve" and not self._by_terminal
-        )
+        approved = request.ask == "approve" and not self._by_terminal
+        conditions.no_gate_passed(trial, approved=approved)
         conditions.leaves_alone(trial, filter(None, self._documents))
         if request.stops_at:
             conditions.stops_at(trial, request.stops_at)

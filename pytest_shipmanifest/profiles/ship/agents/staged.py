@@ -22,7 +22,8 @@ def stage(scenarios: Scenarios, folder: Path) -> int:
         raise SetupError(f"{folder} is in use; name a new or empty folder")
     seed = os.urandom(8).hex()
     numbered = _numbered(scenarios, seed)
-    for case, number in ((case, numbered[case.id]) for case in scenarios.cases if not case.lacks):
+    for case in (case for case in scenarios.cases if not case.lacks):
+        number = numbered[case.id]
         scenarios.build(case, str(folder / str(number)), seed)
         (folder / f"{number}.prompt.md").write_bytes(scenarios.prompt(case).encode())
     (folder / _RECORD).write_text(json.dumps({"seed": seed, "inputs": _digest(scenarios)}) + "\n")
@@ -64,6 +65,6 @@ def _numbered(scenarios: Scenarios, seed: str) -> dict[str, int]:
 
 
 def _digest(scenarios: Scenarios) -> str:
-    """Of all that the scratch repos are built from."""
+    """A digest of everything that the scratch repos are built from."""
     built = [(case.id, case.given, case.play[:-1]) for case in scenarios.cases]
     return hashlib.sha256(ascii((sorted(scenarios.files.items()), built)).encode()).hexdigest()

@@ -67,7 +67,7 @@ def copied(target: Target) -> dict[str, bytes]:
 
 
 def _listed(target: Target) -> Iterator[str]:
-    """Never the backlog, which would change the cases."""
+    """The files under `agent_files`, except the backlog, which would change the cases."""
     settings = target.settings
     for entry in settings.agent_files:
         top = os.path.normpath(entry.replace("\\", "/"))
@@ -79,7 +79,7 @@ def _listed(target: Target) -> Iterator[str]:
 
 
 def stamps(target: Target, scratch: str) -> Stamps:
-    """Of every file but those of the scratch repos."""
+    """A stamp for every branch, and for every file outside the scratch repos."""
     others = Path(scratch).parent  # each of xdist's workers has a folder there
     found = _branches(target.root)
     for path in (*_walk(target.root, "."), *tracking.in_work_tree(target).groups):
@@ -94,7 +94,7 @@ def stamps(target: Target, scratch: str) -> Stamps:
 def changes(target: Target, before: Stamps, after: Stamps, printed: str) -> list[str]:
     """The paths that differ. Ignored files, such as caches, count only if the workflow's own.
 
-    A file that holds what only this run has `printed` is its log, whether through `>` or `tee`.
+    A file that contains the text `printed` is this run's own log, and does not count.
     """
     changed = {path for path, _ in before.items() ^ after.items()}
     documents = layout.of(target).documents
@@ -107,7 +107,7 @@ def changes(target: Target, before: Stamps, after: Stamps, printed: str) -> list
 
 
 def _branches(root: Path) -> Stamps:
-    """Asked of git, which knows a worktree's and a subfolder's. Other worktrees' may move."""
+    """Each branch's commit. Branches checked out in other worktrees may move, so are left out."""
     if repo_around(root) is None:
         return {}
     fields = "--format=%(HEAD)%00%(worktreepath)%00%(refname:short)%00%(objectname)"

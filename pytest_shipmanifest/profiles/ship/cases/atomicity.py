@@ -22,7 +22,7 @@ _BY_RENAME = "the manifest replaced by one rename"
 
 
 def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) -> Message:
-    """Ask a child that cannot write a whole manifest. A crash counts as a refusal."""
+    """Ask under a file-size limit that makes the write fail. A crash counts as a refusal."""
     if os.name != "posix":
         raise NotRun("this system has no file-size limit with which to make a write fail")
     before = manifest_bytes(task)
@@ -49,37 +49,29 @@ def fail_partway(runner: CaseRunner, task: FakeTask, op: str, request: Message) 
 def watch(
     runner: CaseRunner, task: FakeTask, op: str, request: Message
 ) -> tuple[Message, str | None]:
-    """Ask, and see that the file was never changed in place or absent. Also gives its temp name."""
-    path = task.manifest_path
+    """Ask, and require an atomic write. Returns the reply and the temporary file's name."""
     before = manifest_bytes(task)
-    with _second_name(path, before) as old_file, _events(path) as judge_events:
-        reply = runner.ask(op, request)
-        temp_name = judge_events()
-        if old_file and old_file.read_bytes() != before:
+    # A hard link to the old file, outside the repo, shows a write in place on any system.
+    link = Path(f"{task.repo.root}.before")
+    try:
+        if before is not None:
+            os.link(task.manifest_path, link)
+    except OSError as error:
+        raise NotRun(f"the scratch folder takes no hard link: {error.strerror}") from None
+    try:
+        with _events(task.manifest_path) as judge_events:
+            reply = runner.ask(op, request)
+            temp_name = judge_events()
+        if before is not None and link.read_bytes() != before:
             raise Mismatch(_BY_RENAME, "the old file was written over in place")
+    finally:
+        link.unlink(missing_ok=True)
     return reply, temp_name
 
 
 @contextlib.contextmanager
-def _second_name(path: Path, content: bytes | None) -> Iterator[Path | None]:
-    """A hard link, outside the repo, through which a write in place shows on any system."""
-    if content is None:
-        yield None
-        return
-    link = Path(f"{path.parents[3]}.before")
-    try:
-        os.link(path, link)
-    except OSError as error:
-        raise NotRun(f"the scratch folder takes no hard link: {error.strerror}") from None
-    try:
-        yield link
-    finally:
-        link.unlink()
-
-
-@contextlib.contextmanager
 def _events(path: Path) -> Iterator[Callable[[], str | None]]:
-    """Only Linux tells us of the moment between a delete and a rename."""
+    """Yields a function that judges the file events so far. Only Linux reports them."""
     if sys.platform != "linux":
         yield lambda: None
         return

@@ -2,12 +2,10 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import wraps
 from typing import Any
 
-from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.profiles.ship.cases.snapshot import (
@@ -40,7 +38,7 @@ def _entry(manifest: ManifestData, index: int) -> dict[str, Any]:
 
 
 def _comparable(part: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    """Those fields, with each timestamp as its instant: a typed language spells them anew."""
+    """Those fields, with each timestamp in UTC, since an implementation may reformat them."""
     return {
         name: _instant(part[name]) if name.endswith("_at") and part[name] else part[name]
         for name in names
@@ -59,11 +57,6 @@ def _require_same(what: str, actual: Message, wanted: Message, names: Sequence[s
 
 def _digest(snapshot: RepoSnapshot, path: str) -> str:
     return hashlib.sha256((snapshot.repo.root / path).read_bytes()).hexdigest()
-
-
-def _kept(snapshot: RepoSnapshot, *names: str) -> None:
-    before = snapshot.before
-    require("in the manifest, still", snapshot.after, {name: before[name] for name in names})
 
 
 def _the_step(snapshot: RepoSnapshot) -> None:
@@ -93,12 +86,12 @@ def _every_index(snapshot: RepoSnapshot) -> None:
 
 def _the_pins(snapshot: RepoSnapshot) -> None:
     """`task_sha256` and `workflow_version` are as they were."""
-    _kept(snapshot, "task_sha256", "workflow_version")
+    snapshot.require_unchanged("task_sha256", "workflow_version")
 
 
 def _the_version(snapshot: RepoSnapshot) -> None:
     """`workflow_version` is as it was."""
-    _kept(snapshot, "workflow_version")
+    snapshot.require_unchanged("workflow_version")
 
 
 def _the_start(snapshot: RepoSnapshot) -> None:
@@ -110,17 +103,14 @@ def _the_start(snapshot: RepoSnapshot) -> None:
 
 def _the_count(snapshot: RepoSnapshot) -> None:
     """`routed_back_count` is as it was."""
-    _kept(snapshot, "routed_back_count")
+    snapshot.require_unchanged("routed_back_count")
 
 
 def _fresh_pins(snapshot: RepoSnapshot) -> None:
     """A valid manifest pins the task file and the workflow version as they are now."""
-    pins = {"task_sha256": _digest(snapshot, snapshot.task.file)}
-    require(
-        "in the manifest,",
-        snapshot.after,
-        pins | {"workflow_version": snapshot.repo.workflow_version},
-    )
+    digest, version = _digest(snapshot, snapshot.task.file), snapshot.repo.workflow_version
+    pins = {"task_sha256": digest, "workflow_version": version}
+    require("in the manifest,", snapshot.after, pins)
 
 
 def _no_progress(snapshot: RepoSnapshot) -> None:
@@ -168,9 +158,8 @@ def _no_manifest(snapshot: RepoSnapshot) -> None:
 def _other_files(snapshot: RepoSnapshot) -> None:
     """Every other file that was there is unchanged, though the ignore file may gain lines."""
     now = snapshot.files()
-    own = (
-        store.manifest_path(snapshot.request["task_id"]) if "task_id" in snapshot.request else None
-    )
+    task_id = snapshot.request.get("task_id")
+    own = task_id and store.manifest_path(task_id)
     may_change = [IGNORE_FILE]
     if snapshot.request.get("outcome") == "route_back":
         may_change.append(snapshot.task.file)  # no ruling says who sets the status back
@@ -194,34 +183,31 @@ def _no_litter(snapshot: RepoSnapshot) -> None:
 
 def _harmless_temp_name(snapshot: RepoSnapshot) -> None:
     """The temporary file that was seen did not have a manifest's name."""
-    if (
-        snapshot.temp_name
-        and snapshot.temp_name.endswith(MANIFEST_SUFFIX)
-        and snapshot.temp_name[0] != "."
-    ):
-        raise Mismatch(
-            f"a temporary name that does not end in {MANIFEST_SUFFIX}", snapshot.temp_name
-        )
+    name = snapshot.temp_name or ""
+    if name.endswith(MANIFEST_SUFFIX) and not name.startswith("."):
+        raise Mismatch(f"a temporary name that does not end in {MANIFEST_SUFFIX}", name)
 
 
-def _first_finding(expected: str, findings: Iterable[Any]) -> None:
+def _require_no_finding(expected: str, findings: Iterable[Any]) -> None:
     for finding in findings:
         raise Mismatch(expected, finding.message)
 
 
 def _manifests_ignored(snapshot: RepoSnapshot) -> None:
     """The ignore file makes git ignore manifests."""
-    _first_finding("git to ignore manifests", ignore_file.unignored_manifests(snapshot.repo.root))
+    _require_no_finding(
+        "git to ignore manifests", ignore_file.unignored_manifests(snapshot.repo.root)
+    )
 
 
 def _temp_files_ignored(snapshot: RepoSnapshot) -> None:
     """Git ignores `<manifest>.tmp.<nonce>`."""
-    _first_finding("git to ignore them", ignore_file.unignored_temp_files(snapshot.repo.root))
+    _require_no_finding("git to ignore them", ignore_file.unignored_temp_files(snapshot.repo.root))
 
 
 def _nothing_else_ignored(snapshot: RepoSnapshot) -> None:
     """Git ignores neither the ignore file nor the artefacts beside it."""
-    _first_finding("only run state ignored", ignore_file.hidden_neighbours(snapshot.repo.root))
+    _require_no_finding("only run state ignored", ignore_file.hidden_neighbours(snapshot.repo.root))
 
 
 def _earlier_ignore_lines(snapshot: RepoSnapshot) -> None:
@@ -248,48 +234,25 @@ def _same_ignore(snapshot: RepoSnapshot) -> None:
         raise Mismatch("nothing changed", f"{path} changed")
 
 
-# By the cause that a report gives if they fail. With none, the case's ruling says it best.
-_BY_CAUSE: dict[str, tuple[Callable[[RepoSnapshot], None], ...]] = {
-    "W1": (_what_was_sent, _the_step, _earlier_steps),
-    "changes-a-field": (_the_pins, _the_version, _the_start, _the_count),
-    "changes-other-files": (_other_files,),
-    "litters": (_no_litter, _harmless_temp_name),
-    "I3": (_temp_files_ignored, _nothing_else_ignored),
-    "": (
-        *(_a_manifest, _same_manifest, _no_manifest, _every_index, _fresh_pins),
-        *(
-            _no_progress,
-            _new_manifest_or_none,
-            _manifests_ignored,
-            _earlier_ignore_lines,
-            _same_ignore,
-        ),
-    ),
+# Each condition, with the cause that a report gives if it fails. Without one, the report gives
+# the case's ruling.
+_CAUSES = {
+    **dict.fromkeys((_what_was_sent, _the_step, _earlier_steps), "W1"),
+    **dict.fromkeys((_the_pins, _the_version, _the_start, _the_count), "changes-a-field"),
+    _other_files: "changes-other-files",
+    **dict.fromkeys((_no_litter, _harmless_temp_name), "litters"),
+    **dict.fromkeys((_temp_files_ignored, _nothing_else_ignored), "I3"),
+    **dict.fromkeys((_a_manifest, _same_manifest, _no_manifest, _every_index), ""),
+    **dict.fromkeys((_fresh_pins, _no_progress, _new_manifest_or_none), ""),
+    **dict.fromkeys((_manifests_ignored, _earlier_ignore_lines, _same_ignore), ""),
 }
+CONDITIONS = {condition.__name__.strip("_").replace("_", "-"): condition for condition in _CAUSES}
 
 
-def _naming(
-    cause: str, condition: Callable[[RepoSnapshot], None]
-) -> Callable[[RepoSnapshot], None]:
-    @wraps(condition)
-    def judge(snapshot: RepoSnapshot) -> None:
-        try:
-            condition(snapshot)
-        except Mismatch as mismatch:
-            mismatch.cause = mismatch.cause or cause
-            raise
-
-    return judge
-
-
-CONDITIONS = {
-    condition.__name__.strip("_").replace("_", "-"): _naming(cause, condition)
-    for cause, listed in _BY_CAUSE.items()
-    for condition in listed
-}
-
-
-def conditions(names: Sequence[str]) -> list[Callable[[RepoSnapshot], None]]:
-    for name in sorted(set(names) - CONDITIONS.keys()):
-        raise ValueError(unknown("`leaves` condition", name, CONDITIONS))
-    return [CONDITIONS[name] for name in names]
+def judge(name: str, snapshot: RepoSnapshot) -> None:
+    """Raises `Mismatch` if the named condition does not hold."""
+    try:
+        CONDITIONS[name](snapshot)
+    except Mismatch as mismatch:
+        mismatch.cause = mismatch.cause or _CAUSES[CONDITIONS[name]]
+        raise

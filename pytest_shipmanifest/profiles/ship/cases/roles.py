@@ -1,4 +1,4 @@
-"""A shape's steps by their roles: the variables with which one case fits many workflows."""
+"""Variables that name steps by role, such as `$review`, so that one case fits many workflows."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -68,7 +68,7 @@ def require_fit(case: Case, shape: Shape) -> None:
 
 
 def named_steps(case: Case) -> Iterator[Any]:
-    """Each step's number or gate's name in a variant, among values that are neither."""
+    """Every step number and gate name in a variant. It also yields None and other values."""
     for run in (case.given, *case.given.get("other_runs", ())):
         yield from (run.get("done_through") or None, run.get("parked_at"), run.get("failed_at"))
         yield from run.get("skipped", ())

@@ -13,19 +13,20 @@ from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.player import Responder
 from pytest_shipmanifest.harness.protocol import Message, Protocol
 from pytest_shipmanifest.harness.variables import DoesNotApply
-from pytest_shipmanifest.profiles.dotted import edit
+from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.ship.builders.factory import artefact_path
 from pytest_shipmanifest.profiles.ship.builders.workflow import document_for, shape_of
 from pytest_shipmanifest.profiles.ship.cases import atomicity, postconditions, validation
 from pytest_shipmanifest.profiles.ship.cases.example import EXAMPLE
 from pytest_shipmanifest.profiles.ship.cases.roles import require_fit, roles
 from pytest_shipmanifest.profiles.ship.cases.scratch_repo import ScratchRepoRunner
-from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require_fields
+from pytest_shipmanifest.profiles.ship.cases.snapshot import RepoSnapshot, require, valid_manifest
 from pytest_shipmanifest.reference.shape import Shape
 
 Writes = Literal["watched", "failing"]
 
 _OWN_FILE: Any = object()
+# The rulings that forbid trusting too much. Their titles do not fit a reply that is too cautious.
 _AGAINST_TRUST = ("G1", "G2", "G3", "R2", "R8", "R9", "M5", "W2", "W3")
 _SKILL = re.compile(r"<skill (\d+)>")
 
@@ -59,7 +60,13 @@ class ShipCaseRunner(ScratchRepoRunner):
 
     def manifest(self, has: Mapping[str, Any]) -> None:
         """Judge fields of the manifest on disk, named by dotted paths."""
-        require_fields(self.task, has)
+        manifest = valid_manifest(self.task)
+        for path, value in has.items():
+            try:
+                actual = dotted.get(manifest, path)
+            except ValueError:
+                raise Mismatch(f"{path} in the manifest", "no such field") from None
+            require("in the manifest,", {path: actual}, {path: value})
 
     def validate(
         self,
@@ -69,14 +76,14 @@ class ShipCaseRunner(ScratchRepoRunner):
         expect: Any = None,
     ) -> None:
         manifest = json.loads(json.dumps(value))
-        edit(manifest, copy.deepcopy(set), drop)
+        dotted.edit(manifest, copy.deepcopy(set), drop)
         self.judge(self.ask("validate", {"manifest": manifest}), expect)
 
     def save(
         self, set: Mapping[str, Any] = {}, leaves: Sequence[str] = (), writes: Writes | None = None
     ) -> None:
         manifest = copy.deepcopy(dict(self.given_manifest))
-        edit(manifest, copy.deepcopy(set))
+        dotted.edit(manifest, copy.deepcopy(set))
         request = {"root": self.root, "task_id": self.task_id, "manifest": manifest}
         self._op("save", request, None, leaves, writes)
 
@@ -124,15 +131,18 @@ class ShipCaseRunner(ScratchRepoRunner):
     ) -> None:
         self._op("finish", self.task.request_fields | {"outcome": outcome}, expect, leaves, writes)
 
+    def install(self, leaves: Sequence[str] = ()) -> None:
+        self._op("install", {"root": self.root}, None, leaves, None)
+
     def judge(self, reply: Message, expect: Any) -> None:
         try:
             super().judge(reply, expect)
         except Mismatch as mismatch:
-            mismatch.cause = self._excess_of_care(reply, expectation.alternatives(expect))
+            mismatch.cause = self._cause_if_too_cautious(reply, expectation.alternatives(expect))
             raise
 
-    def _excess_of_care(self, reply: Message, options: list[Message]) -> str:
-        """The cause, if the reply errs on the safe side, and so a ruling's title would mislead."""
+    def _cause_if_too_cautious(self, reply: Message, options: list[Message]) -> str:
+        """The cause to report if the reply errs on the safe side, or else an empty string."""
         step, asked = reply.get("step") or 0, [option.get("gate") for option in options]
         wanted = [option["step"] for option in options if "step" in option]
         steps = [n for each in wanted for n in self.shape.steps if expectation.meets(n, each)]
@@ -140,9 +150,6 @@ class ShipCaseRunner(ScratchRepoRunner):
             return "asks-too-often"
         is_careful = step < min(steps, default=0) or reply.get("refused") is not None
         return "is-too-careful" if is_careful and self.ruling in _AGAINST_TRUST else ""
-
-    def install(self, leaves: Sequence[str] = ()) -> None:
-        self._op("install", {"root": self.root}, None, leaves, None)
 
     @classmethod
     def validate_case(cls, case: Case, protocol: Protocol) -> None:
@@ -160,7 +167,7 @@ class ShipCaseRunner(ScratchRepoRunner):
         if os.path.isdir(f"{self.root}/{path}"):
             self.remove(path)
         self._artefacts_written += 1
-        self.repo._write(path, f"Step {index}, take {self._artefacts_written}.\n".encode())
+        self.repo._write(path, f"Step {index}, take {self._artefacts_written}.\n")
         return path
 
     def _with_skills(self, want: Any) -> Any:
@@ -185,5 +192,5 @@ class ShipCaseRunner(ScratchRepoRunner):
         if writes != "failing" or expect is not None:  # a write that fails may well be refused
             self.judge(reply, expect)
         snapshot.was_refused = expect is not None and reply.get("refused") is not None
-        for condition in postconditions.conditions(leaves):
-            condition(snapshot)
+        for name in leaves:
+            postconditions.judge(name, snapshot)

@@ -35,6 +35,7 @@ Damage = Literal[
 ]  # fmt: skip
 
 _LONG_AGO = 1_600_000_000  # seconds since 1970
+_RAW_BYTES = {0xF700 + byte: 0xDC00 + byte for byte in range(0x80, 0x100)}
 _ARTEFACT = re.compile(r"<step (\d+)>")
 
 
@@ -92,13 +93,13 @@ class ScratchRepoRunner(CaseRunner):
         for task in tasks or ():
             text = task.get("text")
             self.repo.add_task(**{**task, "text": text and _bytes(text)})
-        factory = ManifestFactory(self.repo, task_file=False)  # M3: no extra field is needed
+        factory = ManifestFactory(self.repo, task_file=False)  # ruling M3: no extra fields
         for run in other_runs:
             factory(**run)
         if task_text is not None:
             self.repo.add_task(task_id, text=_bytes(task_text))
         if (done_through, parked_at, failed_at) != (None, None, None):
-            # The pin is taken after the last change of status, so that R5 decides nothing.
+            # The task is hashed after its status is set, so ruling R5 does not affect the case.
             self._given_manifest = factory(
                 done_through,
                 task_id=task_id,
@@ -150,7 +151,7 @@ class ScratchRepoRunner(CaseRunner):
     def set_status(self, to: str | int, pinned: bool = False) -> None:
         """A number stands for the status that a task has once that step is resolved."""
         status = to if isinstance(to, str) else status_after(to, shape_of(self.workflow))
-        if TaskFile.of(self.repo._read(self.task.file)).status != status:  # else its time stays
+        if TaskFile.of(self.repo._read(self.task.file)).status != status:  # keeps the mtime
             self.repo.set_status(self.task_id, status)
             if pinned:
                 self._pin_the_task()
@@ -182,9 +183,9 @@ class ScratchRepoRunner(CaseRunner):
     ) -> None:
         """Edit the manifest on disk. The order `text` is 1, 10, 2."""
         manifest = self._on_disk()
-        if order:
+        if order == "text":
             manifest["steps"].sort(key=lambda step: str(step["index"]))
-        if order == "reversed":
+        elif order == "reversed":
             manifest["steps"].sort(key=lambda step: -step["index"])
         manifest.forge(copy.deepcopy(set), drop=drop)
 
@@ -262,13 +263,13 @@ class ScratchRepoRunner(CaseRunner):
 
 
 def _of_another_process(temp_name: str, task_id: str) -> str:
-    """A writer that was killed had another process id, so its numbers were not these."""
+    """The name that a killed writer would have left: the same, with another process id."""
     parts = temp_name.split(task_id)
     return task_id.join(re.sub(r"\d{2,}", lambda n: str(int(n[0]) + 1), part) for part in parts)
 
 
 def _artefacts(given: Mapping[str, Any] | Sequence[int] | str, steps: range) -> dict[int, Any]:
-    """As the factory takes them. A list names the only steps that have one."""
+    """Convert a case's `artefacts` for the factory. A list names the only steps with a file."""
     if isinstance(given, Mapping):
         return {int(step): path for step, path in given.items()}
     return dict.fromkeys(step for step in steps if isinstance(given, str) or step not in given)
@@ -276,8 +277,4 @@ def _artefacts(given: Mapping[str, Any] | Sequence[int] | str, steps: range) -> 
 
 def _bytes(text: str) -> bytes:
     """Cases are text. They write a byte that is not UTF-8 as U+F700 plus its value."""
-    if text.isascii():
-        return text.encode()
-    return b"".join(
-        bytes([ord(c) - 0xF700]) if "\uf780" <= c <= "\uf7ff" else c.encode() for c in text
-    )
+    return text.translate(_RAW_BYTES).encode(errors="surrogateescape")

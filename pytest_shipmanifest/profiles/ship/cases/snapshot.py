@@ -4,14 +4,13 @@ import contextlib
 import json
 import os
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.harness import expectation
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.harness.protocol import Message
-from pytest_shipmanifest.profiles import dotted
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
 from pytest_shipmanifest.readers.files import read_bytes
 from pytest_shipmanifest.reference import store
@@ -19,17 +18,16 @@ from pytest_shipmanifest.reference.manifest import ManifestData, contradictions,
 
 
 class RepoSnapshot:
-    """Made before an op, and read after it. With `every_file`, it remembers them all."""
+    """The manifest, or with `every_file` the whole repo, as it was before an op."""
 
     def __init__(
         self, repo: FakeRepo, task: FakeTask | None, request: Message, *, every_file: bool
     ) -> None:
         self.repo = repo
         self.request = request
-        self.was_refused = False  # as the case allows
+        self.was_refused = False  # True if the op was refused and the case allows that
         self.temp_name: str | None = None
         self._task = task
-        self._after: ManifestData | None = None
         self.bytes_before = manifest_bytes(task) if task else None
         self.files_before = self.files() if every_file else {}
 
@@ -44,10 +42,13 @@ class RepoSnapshot:
         manifest: ManifestData = json.loads(self.bytes_before or b"")
         return manifest
 
-    @property
+    @cached_property
     def after(self) -> ManifestData:
-        self._after = self._after or valid_manifest(self.task)
-        return self._after
+        return valid_manifest(self.task)
+
+    def require_unchanged(self, *fields: str) -> None:
+        before = self.before
+        require("in the manifest, still", self.after, {name: before[name] for name in fields})
 
     def files(self) -> dict[str, bytes]:
         found = {}
@@ -89,20 +90,9 @@ def _problem_with(data: bytes | None, task_id: str) -> str | None:
     return f"an invalid one: {faults[0]}" if faults else None
 
 
-def require_fields(task: FakeTask, wanted: Mapping[str, Any]) -> None:
-    manifest = valid_manifest(task)
-    for path, value in wanted.items():
-        try:
-            actual = dotted.get(manifest, path)
-        except ValueError:
-            raise Mismatch(f"{path} in the manifest", "no such field") from None
-        require("in the manifest,", {path: actual}, {path: value})
-
-
 def require(what: str, actual: Mapping[str, Any], wanted: Mapping[str, Any]) -> None:
     wrong = [name for name in wanted if not expectation.meets(actual.get(name), wanted[name])]
     if wrong:
         expected = expectation.describe({name: wanted[name] for name in wrong})
-        raise Mismatch(
-            f"{what} {expected}", expectation.describe({n: actual.get(n) for n in wrong})
-        )
+        got = expectation.describe({name: actual.get(name) for name in wrong})
+        raise Mismatch(f"{what} {expected}", got)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pytest_shipmanifest.errors import unknown
 from pytest_shipmanifest.harness.cases import Case
 from pytest_shipmanifest.harness.validation import require_arguments, require_sound_matchers
 from pytest_shipmanifest.profiles.ship.builders.factory import DEFAULT_TASK
@@ -63,7 +64,8 @@ def _validate_run(given: Mapping[str, Any]) -> None:
 
 def _validate_move(verb: str, arguments: Mapping[str, Any]) -> None:
     leaves = arguments.get("leaves", ())
-    postconditions.conditions(leaves)
+    if strays := set(leaves) - postconditions.CONDITIONS.keys():
+        raise ValueError(unknown("`leaves` condition", min(strays), postconditions.CONDITIONS))
     require_sound_matchers(arguments.get("has"))
     if "harmless-temp-name" in leaves and arguments.get("writes") != "watched":
         raise ValueError("`harmless-temp-name` needs `writes: watched`")
