@@ -55,10 +55,8 @@ def _contract_words() -> Iterator[tuple[str, str]]:
     """Each field (`steps.status`) and value (`steps.status=done`), with the word that names it."""
     for outer, schema in packaged.schema("ship-manifest")["properties"].items():
         members = schema.get("items", schema).get("properties", {})
-        for field, rule in {
-            outer: schema,
-            **{f"{outer}.{k}": v for k, v in members.items()},
-        }.items():
+        fields = {outer: schema} | {f"{outer}.{name}": rule for name, rule in members.items()}
+        for field, rule in fields.items():
             yield field, field.rpartition(".")[2]
             yield from ((f"{field}={value}", value) for value in rule.get("enum", ()) if value)
 

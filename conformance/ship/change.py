@@ -74,7 +74,7 @@ def wording_is_versioned(target: Target) -> Findings:
         yield Notice("[waivers] has no effect: give `shipmanifest confirm` a --same-version REASON")
     yield from _shown(target, found, is_adoption=earlier is None)
     version = confirmed.version_of(now)
-    # A base whose frontmatter cannot be read has neither, and nothing is plainly above it.
+    # If the base's frontmatter cannot be read, no version counts as higher than the base's.
     if earlier is None or (any(earlier) and versions.is_higher(version, earlier.version)):
         return
     # Against HEAD, as in a hook, the rise may be in an earlier commit of the same pull request.
@@ -99,7 +99,7 @@ def wording_is_versioned(target: Target) -> Findings:
 
 
 def _shown(target: Target, found: list[Change], *, is_adoption: bool) -> Iterator[Notice]:
-    """Each change once. Files that link to one another change together."""
+    """A notice for each change. Files with the same change, such as symlinks, share one."""
     if is_adoption and (added := [change for change in found if change.old_digest is None]):
         yield Notice(f"this change adopts the workflow, and adds {len(added)} tracked files")
         found = [change for change in found if change not in added]

@@ -1,4 +1,4 @@
-"""No search can tell what English means, so what agents are told passes only once confirmed."""
+"""The check that someone has confirmed every file that gives agents instructions."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,15 +32,15 @@ def _unconfirmed(target: Target, lock: Lock | None) -> Iterator[Finding]:
     now = tracking.in_work_tree(target)
     if lock is None and all(now.read(path) is None for path in now.documents.values()):
         raise NotRun("there is no document to confirm")
-    of_the_base = (
+    since_base = (
         {c.path: c for c in changes.since_commit(target, target.base)} if target.base else {}
     )
-    of_the_lock = {c.path: c for c in changes.since_lock(target, lock)} if lock else {}
-    for path, change in sorted((of_the_base | of_the_lock).items()):
+    since_lock = {c.path: c for c in changes.since_lock(target, lock)} if lock else {}
+    for path, change in sorted((since_base | since_lock).items()):
         is_unknown = lock is None or (lock.is_version_1 and path not in lock.entries)
-        if is_unknown or (lock and lock.digest(path) != change.new_digest) or path in of_the_lock:
+        if is_unknown or (lock and lock.digest(path) != change.new_digest) or path in since_lock:
             # The change gate's notes already show what differs from the base.
-            details = () if path in of_the_base else changes.described(target, change)
+            details = () if path in since_base else changes.described(target, change)
             message = f"this file {change.kind}, and nobody has confirmed that"
             yield Finding(message, path, change.line, _fix(target, lock, change), details=details)
     if lock is None:
@@ -49,7 +49,7 @@ def _unconfirmed(target: Target, lock: Lock | None) -> Iterator[Finding]:
         yield Finding(message, now.documents["workflow"], fix=fix, level="should")
     elif lock.is_version_1:
         yield _version_1(target, lock)
-    elif not of_the_lock and lock[:2] != (confirmed.version_of(now), confirmed.chain_of(now)):
+    elif not since_lock and lock[:2] != (confirmed.version_of(now), confirmed.chain_of(now)):
         yield Finding("its version or chain is not the workflow's", LOCK_FILE, fix=_CONFIRM)
 
 

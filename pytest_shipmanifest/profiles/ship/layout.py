@@ -50,7 +50,7 @@ def find(root: StrPath, settings: Settings) -> Layout:
 
 
 def awaited_installer(root: str, found: Layout) -> str | None:
-    """Why missing documents are not ours to write, if another project's installer brings them."""
+    """If another project's installer supplies the documents, a message that says so."""
     if found.source == DEFAULT_NAME and cyberos.awaits_cyberos(root):
         return "this repo takes its documents from .cyberos/: install CyberOS first"
     return None

@@ -1,13 +1,10 @@
 """The reference helpers as protocol ops."""
 
-from typing import Any
-
 from pytest_shipmanifest.errors import Refused
+from pytest_shipmanifest.harness.protocol import Message
 from pytest_shipmanifest.reference import backlog, manifest, scaffold, store
 from pytest_shipmanifest.reference.queue import Queue
 from pytest_shipmanifest.reference.run import Run
-
-Message = dict[str, Any]
 
 
 def validate(request: Message) -> Message:

@@ -16,7 +16,7 @@ from pytest_shipmanifest.runs.code import Code
 
 
 def newly_done(target: Target) -> Iterator[backlog.Entry]:
-    """By id, wherever the file is. Teams often archive a task in the change that finishes it."""
+    """Tasks are matched by id, since the change that finishes a task often moves its file."""
     root, base = str(target.root), target.required_base
     paths = (
         path for path in base.files(TASKS_FOLDER) if path.lower().endswith((".md", ".markdown"))

@@ -53,7 +53,7 @@ class _Installer:
         return text
 
     def _resolved(self, word: str, scratch: str) -> str:
-        """A word that names a file of the target still names it from the scratch repo."""
+        """Make the path of a target's file absolute, and fill in `{target}` and `{repo}`."""
         root = self._target.root
         if {"/", os.sep, "."} & set(word) and os.path.isfile(root / word):
             return str(root / word)

@@ -48,7 +48,7 @@ def task_findings(
 
 
 def manifest_path(task_id: str) -> str:
-    """Unlike the store's, this takes any file name for an id."""
+    """Unlike `store.manifest_path`, this accepts an id that is not valid."""
     return f"{STATE_FOLDER}/{task_id}{MANIFEST_SUFFIX}"
 
 

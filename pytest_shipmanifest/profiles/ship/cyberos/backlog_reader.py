@@ -33,6 +33,6 @@ def adapt(path: str) -> tuple[str, Ops]:
 
 
 def _has_cyberos_names(entry: backlog.Entry) -> bool:
-    """It passes over other names on purpose, which is a convention and no fault of its queue."""
+    """CyberOS skips tasks with other ids on purpose, so that is not a fault of its queue."""
     task = entry.task
     return task.id.startswith("TASK-") and all(map(_DEPENDENCY.fullmatch, task.depends_on))

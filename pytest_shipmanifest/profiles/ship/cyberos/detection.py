@@ -14,7 +14,7 @@ ADAPTERS = {
 }
 
 
-_HOW_TO_SEE_MORE = (
+_RESUME_PLAN_HINT = (
     "To read the task or the workflow, give `resume_plan` a parameter named `root`, `task_file`, "
     "`task_id` or `workflow_doc`: the adapter passes each one that it declares"
 )
@@ -27,5 +27,5 @@ def detect(target: Target) -> list[Launch]:
 def _launch(path: str) -> Launch:
     launch = hosted(path, f"profiles.ship.cyberos.{ADAPTERS[path]}:adapt", path, parallel_safe=True)
     if ADAPTERS[path] == "python_helpers":
-        return launch._replace(hint=_HOW_TO_SEE_MORE, hinted=("G2", "G3", "R5", "R9"))
+        return launch._replace(hint=_RESUME_PLAN_HINT, hinted=("G2", "G3", "R5", "R9"))
     return launch

@@ -19,7 +19,7 @@ _MOST_LINES = 20_000  # in the two versions together; a diff of more can take mi
 
 
 class Change(NamedTuple):
-    """A digest is None where the file is absent. So is the data, also if git does not have it."""
+    """Digest and data are None for an absent file. `old_data` is also None if git lacks it."""
 
     path: str
     group: Group
@@ -60,7 +60,7 @@ class Change(NamedTuple):
 
 
 class Earlier(NamedTuple):
-    """The workflow at a commit, as its document or else its lock shows it."""
+    """The workflow's version and chain at a commit, read from the document or else the lock."""
 
     version: str | None
     chain: str | None
@@ -73,7 +73,9 @@ def since_lock(target: Target, lock: Lock) -> list[Change]:
     for path, group in ({path: each.group for path, each in lock.entries.items()} | groups).items():
         old, new = lock.digest(path), now.digest(path) if path in now.groups else None
         if old != new:
-            old_data = _confirmed_data(target, path, old) if old else None
+            # The lock holds no text, so look for the confirmed version in git.
+            commits = map(tracking.at, _likely_commits(target) if old else ())
+            old_data = next((c.read(path) for c in commits if c.digest(path) == old), None)
             found.append(Change(path, group, old, new, old_data, now.read(path)))
     return found
 
@@ -126,12 +128,6 @@ def described(target: Target, change: Change) -> tuple[tuple[str, str], ...]:
     """The labelled lines that show a change in a report."""
     touched = (("touches", f"{rule.id}: {rule.model}") for rule in touched_rules(target, change))
     return ("diff", change.diff), *touched
-
-
-def _confirmed_data(target: Target, path: str, digest: str) -> bytes | None:
-    """The lock holds no text, so git supplies it."""
-    commits = (tracking.at(commit) for commit in _likely_commits(target))
-    return next((each.read(path) for each in commits if each.digest(path) == digest), None)
 
 
 @lru_cache(maxsize=1)

@@ -46,7 +46,7 @@ def usable_lock(target: Target) -> Lock | None:
 
 
 def require(target: Target, document: Document) -> Findings:
-    """No search can tell what English means, so a check of it passes only on confirmed wording."""
+    """A search cannot tell what prose means, so its check passes only once it is confirmed."""
     found, now = usable_lock(target), tracking.in_work_tree(target)
     if found is None or found.digest(document.path) != now.digest(document.path):
         yield NotRun("the wording is not confirmed: run `shipmanifest confirm`", required=True)
@@ -58,6 +58,6 @@ def version_of(tracked: TrackedFiles) -> str | None:
 
 
 def chain_of(tracked: TrackedFiles) -> str:
-    """A digest of all that only a higher version may change."""
+    """A digest of `skill_chain` and `approvals`, which may change only with a higher version."""
     fields = tracked.workflow_fields
     return digests.of_data([fields.get("skill_chain"), fields.get("approvals") or "status"])

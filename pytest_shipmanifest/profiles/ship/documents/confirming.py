@@ -48,7 +48,9 @@ def next_lock(target: Target, old: Lock | None, reason: str) -> Lock:
             entries[path] = entries[path]._replace(reason=entry.reason)
         elif path not in entries and entry.digest == DELETED and not is_raised:
             entries[path] = entry
-    changed = _needing_a_version(changes.since_lock(target, old)) if old else []
+    found = changes.since_lock(target, old) if old else []
+    # A file that still exists but is no longer tracked needs no new version.
+    changed = [c for c in found if c.group == "workflow" and (c.new_digest or c.new_data is None)]
     if old and not (is_raised or is_raised_on_this_branch(target)):
         if _changes_the_chain(target, old, new):
             raise Refused(f"{CHAIN_CHANGED}: {how_to_raise(old.version)}")
@@ -77,13 +79,13 @@ def how_to_version(version: str | None) -> str:
 def is_raised_on_this_branch(target: Target) -> bool:
     """Whether the version is above the default branch's. One rise serves a whole pull request."""
     version = confirmed.version_of(tracking.in_work_tree(target))
-    earlier = [changes.earlier_workflow(base.tip) for base in _merged_work(target)]
+    earlier = [changes.earlier_workflow(base.tip) for base in _default_branches(target)]
     return bool(earlier) and all(not e or versions.is_higher(version, e.version) for e in earlier)
 
 
 def merged_entry(target: Target, change: Change) -> Entry | None:
     """If the change only brings back what the default branch has confirmed, that entry."""
-    for lock in filter(None, (lockfile.at(base.tip) for base in _merged_work(target))):
+    for lock in filter(None, (lockfile.at(base.tip) for base in _default_branches(target))):
         if lock.entries and lock.digest(change.path) == change.new_digest:
             return lock.entries.get(change.path, Entry("workflow", DELETED))
     return None
@@ -128,13 +130,8 @@ def _broken_rules(target: Target) -> Iterator[tuple[str, Finding]]:
                 yield from ((check.id, f) for f in check.judge(target) if isinstance(f, Finding))
 
 
-def _needing_a_version(found: list[Change]) -> list[Change]:
-    """A file that is only no longer tracked has not changed."""
-    return [c for c in found if c.group == "workflow" and (c.new_digest or c.new_data is None)]
-
-
 def _changes_the_chain(target: Target, old: Lock, new: Lock) -> bool:
-    merged = (changes.earlier_workflow(base.tip) for base in _merged_work(target))
+    merged = (changes.earlier_workflow(base.tip) for base in _default_branches(target))
     if old.chain in (None, new.chain) or versions.is_another_name(new.version, old.version):
         return False
     return changes.Earlier(new.version, new.chain) not in merged
@@ -142,7 +139,7 @@ def _changes_the_chain(target: Target, old: Lock, new: Lock) -> bool:
 
 def _unexplained_on_this_branch(target: Target, entries: dict[str, Entry]) -> list[Change]:
     """Changes that are confirmed, yet for which the change gate would still want a reason."""
-    found = (c for base in _merged_work(target) for c in changes.since_commit(target, base))
+    found = (c for base in _default_branches(target) for c in changes.since_commit(target, base))
     unexplained = (c for c in found if not (c.path in entries and entries[c.path].reason))
     return [
         c for c in unexplained if c.group == "workflow" and (c.path in entries or not c.new_digest)
@@ -150,7 +147,7 @@ def _unexplained_on_this_branch(target: Target, entries: dict[str, Entry]) -> li
 
 
 @lru_cache(maxsize=1)
-def _merged_work(target: Target) -> list[Base]:
+def _default_branches(target: Target) -> list[Base]:
     """The default branch or, on that branch, its last commit. Empty without git."""
     with suppress(Refused):
         return [Base(target.root, name) for name in branches.main_branches(target.root) or ["HEAD"]]

@@ -34,7 +34,7 @@ class Passage(NamedTuple):
 
 @lru_cache(maxsize=8)
 def blocks_of(document: str) -> list[Block]:
-    """Less what is commented out or struck through. Raises `Unreadable`."""
+    """The blocks, without text that is commented out or struck through. Raises `Unreadable`."""
     stated = _STATES_NOTHING.sub(lambda found: found[1] or "\n" * found[0].count("\n"), document)
     return list(markdown.blocks(stated))
 

@@ -1,9 +1,8 @@
 """`--ship-explore`: plays generated scenarios, and shrinks one failure of each kind."""
 
-import contextlib
 import json
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from random import Random
@@ -31,12 +30,12 @@ class _Search:
     def explore(self, scripts: Any, rules: Sequence[Case], count: int) -> None:
         """Each rule gets its share of the scenarios, so that one fault hides no other."""
         share = ceil(count / len(rules))
-        unshrunk = [rule for rule in rules if not self._hunt(scripts, rule, share)]
+        unshrunk = [rule for rule in rules if not self._find_and_shrink(scripts, rule, share)]
         for rule in unshrunk:
             if self.shortest.get(rule.id):  # it broke later, in another rule's scenario
-                self._hunt(scripts, rule, share)
+                self._find_and_shrink(scripts, rule, share)
 
-    def _hunt(self, scripts: Any, rule: Case, share: int) -> bool:
+    def _find_and_shrink(self, scripts: Any, rule: Case, share: int) -> bool:
         """Whether a scenario that breaks `rule` was found, and so shrunk."""
         import hypothesis
 
@@ -86,29 +85,23 @@ def _size(case: Case) -> tuple[int, int, int]:
     return len(case.play), case.given.get("done_through", 0), len(json.dumps(case.given))
 
 
-@contextlib.contextmanager
-def _hypothesis_kept_out_of_the_target() -> Iterator[None]:
-    from hypothesis.configuration import set_hypothesis_home_dir
-
-    with tempfile.TemporaryDirectory() as home:
-        set_hypothesis_home_dir(home)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(None)
-
-
 def _search(
     count: int, seed: int, ops: frozenset[str], play: PlayCase, roles: Variables
 ) -> Mapping[str, Case | None]:
-    search = _Search(seed, play)
-    with _hypothesis_kept_out_of_the_target():
-        from pytest_shipmanifest.profiles.ship.explore import scenarios
+    from hypothesis.configuration import set_hypothesis_home_dir
 
-        if "resume" in ops:
-            search.explore(scenarios.runs(ops, roles), scenarios.rules_of_runs(ops), count)
-        if "select" in ops:
-            search.explore(scenarios.backlogs(), [QUEUE], count)
+    search = _Search(seed, play)
+    with tempfile.TemporaryDirectory() as home:
+        set_hypothesis_home_dir(home)  # or Hypothesis would write into the target
+        try:
+            from pytest_shipmanifest.profiles.ship.explore import scenarios
+
+            if "resume" in ops:
+                search.explore(scenarios.runs(ops, roles), scenarios.rules_of_runs(ops), count)
+            if "select" in ops:
+                search.explore(scenarios.backlogs(), [QUEUE], count)
+        finally:
+            set_hypothesis_home_dir(None)
     return search.shortest
 
 
