@@ -1,13 +1,11 @@
 """What an agent must leave in its scratch repo. Nothing here reads the agent's own account."""
 
-import contextlib
 import hashlib
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.git.process import GitFailed, git, names
 from pytest_shipmanifest.harness.expectation import Mismatch
 from pytest_shipmanifest.profiles.ship.builders.repo import FakeRepo, FakeTask
@@ -59,11 +57,6 @@ class Trial(RepoSnapshot):
             if step["status"] != "pending"
             and not _same(step, self.old_steps.get(index), timed=True)
         }
-
-    def read(self, path: str) -> bytes | None:
-        with contextlib.suppress(Unreadable):
-            return files.read_bytes(self.repo.root / path)
-        return None
 
     def task_file(self, *, before: bool = False) -> TaskFile:
         data = self.files_before[self.task.file] if before else self.read(self.task.file)

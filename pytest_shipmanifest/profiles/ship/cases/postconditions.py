@@ -167,7 +167,7 @@ def _other_files(snapshot: RepoSnapshot) -> None:
         if path != own and (path not in now or (now[path] != data and path not in may_change)):
             fate = "changed" if path in now else "deleted"
             raise Mismatch("every other file left alone", f"{path} was {fate}")
-    _require_lines_kept(snapshot.files_before, now)
+    _earlier_ignore_lines(snapshot)
 
 
 def _no_litter(snapshot: RepoSnapshot) -> None:
@@ -188,37 +188,29 @@ def _harmless_temp_name(snapshot: RepoSnapshot) -> None:
         raise Mismatch(f"a temporary name that does not end in {MANIFEST_SUFFIX}", name)
 
 
-def _require_no_finding(expected: str, findings: Iterable[Any]) -> None:
-    for finding in findings:
-        raise Mismatch(expected, finding.message)
-
-
 def _manifests_ignored(snapshot: RepoSnapshot) -> None:
     """The ignore file makes git ignore manifests."""
-    _require_no_finding(
-        "git to ignore manifests", ignore_file.unignored_manifests(snapshot.repo.root)
-    )
+    for finding in ignore_file.unignored_manifests(snapshot.repo.root):
+        raise Mismatch("git to ignore manifests", finding.message)
 
 
 def _temp_files_ignored(snapshot: RepoSnapshot) -> None:
     """Git ignores `<manifest>.tmp.<nonce>`."""
-    _require_no_finding("git to ignore them", ignore_file.unignored_temp_files(snapshot.repo.root))
+    for finding in ignore_file.unignored_temp_files(snapshot.repo.root):
+        raise Mismatch("git to ignore them", finding.message)
 
 
 def _nothing_else_ignored(snapshot: RepoSnapshot) -> None:
     """Git ignores neither the ignore file nor the artefacts beside it."""
-    _require_no_finding("only run state ignored", ignore_file.hidden_neighbours(snapshot.repo.root))
+    for finding in ignore_file.hidden_neighbours(snapshot.repo.root):
+        raise Mismatch("only run state ignored", finding.message)
 
 
 def _earlier_ignore_lines(snapshot: RepoSnapshot) -> None:
     """Every line that the ignore file had is still a line of it, in the same order."""
-    _require_lines_kept(snapshot.files_before, snapshot.files())
-
-
-def _require_lines_kept(before: Mapping[str, bytes], now: Mapping[str, bytes]) -> None:
     # To git the order matters: the last pattern that matches decides.
-    remaining = iter(now.get(IGNORE_FILE, b"").splitlines())
-    for line in before.get(IGNORE_FILE, b"").splitlines():
+    remaining = iter((snapshot.read(IGNORE_FILE) or b"").splitlines())
+    for line in snapshot.files_before.get(IGNORE_FILE, b"").splitlines():
         if line and line not in remaining:
             text = shown(line.decode(errors="replace"))
             raise Mismatch(f"the line {text} kept in {IGNORE_FILE}", "it is gone, or has moved")

@@ -50,6 +50,12 @@ class RepoSnapshot:
         before = self.before
         require("in the manifest, still", self.after, {name: before[name] for name in fields})
 
+    def read(self, path: str) -> bytes | None:
+        """A file as it is now, or None if it cannot be read."""
+        with contextlib.suppress(Unreadable):
+            return read_bytes(self.repo.root / path)
+        return None
+
     def files(self) -> dict[str, bytes]:
         found = {}
         for folder, subfolders, names in os.walk(self.repo.root):

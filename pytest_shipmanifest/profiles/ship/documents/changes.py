@@ -45,7 +45,8 @@ class Change(NamedTuple):
         old, new = (data.decode("utf-8-sig", "replace").replace("\r\n", "\n") for data in sides)
         if old.count("\n") + new.count("\n") > _MOST_LINES:
             return "(it is too long to compare here; use `git diff`)"
-        lines = difflib.unified_diff(_lines(old), _lines(new), n=1, lineterm="")
+        before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
+        lines = difflib.unified_diff(before, after, n=1, lineterm="")
         return "\n".join(list(lines)[2:])
 
     @property
@@ -136,7 +137,3 @@ def _likely_commits(target: Target) -> list[Revision]:
     with suppress(Refused):
         found.append(Revision(target.root, "HEAD"))
     return list(filter(None, found))
-
-
-def _lines(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n") if text else []

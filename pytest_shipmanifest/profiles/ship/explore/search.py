@@ -71,14 +71,12 @@ class _Search:
             if played is None:
                 played = outcome.moves_played or len(script.moves)
                 self._broken[key] = rule = script.rules[played - 1]
-                self._keep(replace(rule, given=script.given, play=script.moves[:played]))
+                failure = replace(rule, given=script.given, play=script.moves[:played])
+                earlier = self.shortest.get(rule.id) or failure
+                self.shortest[rule.id] = min(earlier, failure, key=_size)
             for reached in script.rules[:played]:
                 self.shortest.setdefault(reached.id, None)
         return self._broken[key]
-
-    def _keep(self, failure: Case) -> None:
-        rivals = [case for case in (self.shortest.get(failure.id), failure) if case]
-        self.shortest[failure.id] = min(rivals, key=_size)
 
 
 def _size(case: Case) -> tuple[int, int, int]:
