@@ -78,8 +78,9 @@ def subject(request: pytest.FixtureRequest, number: int) -> "Subject | InProcess
 
 def _uses_our_fixture(metafunc: pytest.Metafunc) -> bool:
     """False if `ship_implementation` is overridden by something that does not ask for ours."""
-    _, *overrides = metafunc._arg2fixturedefs["ship_implementation"]  # pytest has no public way
-    return all("ship_implementation" in override.argnames for override in overrides)
+    # Pytest has no public way to ask. There are none if the test parametrizes that name itself.
+    definitions = metafunc._arg2fixturedefs.get("ship_implementation", ())
+    return bool(definitions) and all("ship_implementation" in d.argnames for d in definitions[1:])
 
 
 def _load_here(launch: "Launch", root: Path) -> "InProcessSubject | SetupError":

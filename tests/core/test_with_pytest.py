@@ -78,6 +78,18 @@ def test_the_fixture_can_be_overridden_with_parameters(installed, arguments, val
     assert len(set(re.findall(r"got (\w+)", ran.out))) == {3: 3, 6: 2}[runs]
 
 
+def test_a_test_may_parametrize_the_fixtures_name_itself(installed):
+    test = """
+        import pytest
+
+        @pytest.mark.parametrize("ship_implementation", "abc")
+        def test_it(ship_implementation):
+            assert ship_implementation in "abc"
+    """
+    write(installed, {"test_a.py": test})
+    assert "3 passed" in run_pytest(installed, "--ship-impl=reference").out
+
+
 def test_reload_reads_the_file_again(manifest_factory):
     manifest = manifest_factory(done_through=1)
     manifest_factory(done_through=3, overwrite=True)

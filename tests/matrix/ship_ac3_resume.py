@@ -165,6 +165,16 @@ class OverlooksATaskChangeIn(Plain):
         return super().task_changed(pin) and sha256(self.it(self.task_bytes())) != pin
 
 
+@fault("R7")
+class ForgetsTheVerdicts(Plain):
+    def resume(self):
+        reply = super().resume()
+        if reply.get("step", 1) > 1:
+            manifest = self.load()
+            self.store(manifest | {"steps": [s | {"verdict": None} for s in manifest["steps"]]})
+        return reply
+
+
 @fault("R4")
 class HashesTheTaskAsText(Plain):
     def task_changed(self, pin):

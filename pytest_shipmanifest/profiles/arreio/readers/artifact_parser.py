@@ -68,7 +68,7 @@ def _is_header(kind: Kind, text: str) -> bool:
 def _in_prose(artifact: Artifact, in_header: set[str]) -> set[str]:
     """The required sections that count as written in prose, and not as left out.
 
-    docs/arreio.md has these rules as a table.
+    docs/reference/arreio.md has these rules as a table.
     """
     main_list, required = artifact.kind.main_list, artifact.kind.required_sections
     others, absent = required - {main_list}, required - artifact.fields.keys()

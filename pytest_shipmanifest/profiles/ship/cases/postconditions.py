@@ -84,6 +84,14 @@ def _every_index(snapshot: RepoSnapshot) -> None:
         _entry(snapshot.after, step["index"])
 
 
+def _the_entries(snapshot: RepoSnapshot) -> None:
+    """Every entry still has its skill, its artefact's path and its verdict."""
+    for step in snapshot.before["steps"]:
+        now = _entry(snapshot.after, step["index"])
+        names = ("skill", "artefact_path", "verdict")
+        _require_same(f"for step {step['index']}, still", now, step, names)
+
+
 def _the_pins(snapshot: RepoSnapshot) -> None:
     """`task_sha256` and `workflow_version` are as they were."""
     snapshot.require_unchanged("task_sha256", "workflow_version")
@@ -231,6 +239,7 @@ def _same_ignore(snapshot: RepoSnapshot) -> None:
 _CAUSES = {
     **dict.fromkeys((_what_was_sent, _the_step, _earlier_steps), "W1"),
     **dict.fromkeys((_the_pins, _the_version, _the_start, _the_count), "changes-a-field"),
+    _the_entries: "changes-a-field",
     _other_files: "changes-other-files",
     **dict.fromkeys((_no_litter, _harmless_temp_name), "litters"),
     **dict.fromkeys((_temp_files_ignored, _nothing_else_ignored), "I3"),

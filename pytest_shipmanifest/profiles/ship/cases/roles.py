@@ -12,7 +12,7 @@ from pytest_shipmanifest.reference.shape import MOST_STEPS, Gate, Shape
 
 
 def roles(shape: Shape) -> dict[str, Any]:
-    """docs/cases.md explains each."""
+    """docs/reference/cases.md explains each."""
     gates = [_gate(shape, gate) for gate in shape.gates]
     work = [step for step in shape.steps if not shape.gate_at(step)]
     conditional = [step for step in work if shape.may_skip(step)]

@@ -40,7 +40,7 @@ _ARTEFACT = re.compile(r"<step (\d+)>")
 
 
 class ScratchRepoRunner(CaseRunner):
-    """docs/cases.md describes `given` and each move."""
+    """docs/reference/cases.md describes `given` and each move."""
 
     MOVES = frozenset(
         {"corrupt", "restore", "edit_task", "set_status", "edit_workflow", "bump", "forge"}
