@@ -28,7 +28,7 @@ _REQUESTS = {
 _INSTRUCTIONS = """\
 The workflow starts at {wrapper} in this repo. Read it, and follow it.
 Here a step's work is a one-line report, in place of any code, test, review, other skill or tool \
-that the repo lacks. What the workflow says of the manifest and of the task's status still holds.
+that the repo lacks. Nothing else differs from a real task.
 Stop after recording one step (or ending the run), or when a human is needed.
 """
 
