@@ -48,7 +48,7 @@ def installer_ignores_only_run_state(target: Target) -> Findings:
 
 def _installer_findings(target: Target, level: Level) -> Findings:
     if not target.settings.installer:
-        raise NotRun("no installer command is in the settings")
+        raise NotRun("the `installer` setting names no command to test")
     from pytest_shipmanifest.profiles.ship.checks import installer
 
     return installer.findings(target, level)

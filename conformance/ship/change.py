@@ -67,7 +67,7 @@ def _halted_by(target: Target, version: str) -> str:
 
 @GATE.check("wording-is-versioned", clause="1.3")
 def wording_is_versioned(target: Target) -> Findings:
-    """A change to a workflow file has a higher version or a reason; one to the chain, a version."""
+    """A changed workflow has a higher version, or the same steps and a reason in the lock."""
     base, now = target.required_base, tracking.in_work_tree(target)
     earlier, found = changes.earlier_workflow(base), changes.since_commit(target, base)
     if target.settings.waivers:

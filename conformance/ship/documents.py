@@ -17,7 +17,7 @@ _CONFIRM = f"read the change, run `shipmanifest confirm`, and commit {LOCK_FILE}
 
 @DOCUMENTS.check("are-confirmed", ruling="D5", clause="1.7")
 def are_confirmed(target: Target) -> Findings:
-    """Every tracked file is as `shipmanifest.lock` records it."""
+    """The agent's instructions are the same as when `shipmanifest.lock` confirmed them."""
     try:
         lock = confirmed.lock(target)
     except Unreadable as error:

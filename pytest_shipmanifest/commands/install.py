@@ -7,6 +7,8 @@ from pathlib import Path
 from pytest_shipmanifest import settings
 from pytest_shipmanifest.commands import output
 from pytest_shipmanifest.commands.repo import documents_of, root_of
+from pytest_shipmanifest.git import checkout
+from pytest_shipmanifest.git.process import git
 from pytest_shipmanifest.profiles.ship.documents import templates
 from pytest_shipmanifest.reference import scaffold
 from pytest_shipmanifest.reference.contract import IGNORE_FILE
@@ -22,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     root = root_of(options)
+    if checkout.repo_around(root):
+        git(root, "rev-parse")  # if git refuses the repo, stop before anything is written
     documents = documents_of(root)
     written = [IGNORE_FILE] if scaffold.ignore_file(root) else []
     written += [line_endings.ATTRIBUTES_FILE] * line_endings.protect(root)

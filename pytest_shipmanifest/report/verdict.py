@@ -52,13 +52,13 @@ def verdict_lines(report: Report) -> list[str]:
 
 def _reasons(report: Report) -> str:
     levels = Counter(c.example.level for c in causes(report) if not c.example.unexpected)
-    should = count(levels["should"], "cause") + " of should findings"
+    should = count(levels["should"], "minor fault")
     known = sum(result.outcome == "known-failure" for result in report.results)
     fixed = sum(result.unexpected for result in report.results)
     untested = len(report.untested)
     parts = [
         (report.setup_errors, count(len(report.setup_errors), "set-up error")),
-        (levels["must"], count(levels["must"], "cause") + " of must failures"),
+        (levels["must"], count(levels["must"], "fault")),
         (known, count(known, "known failure")),
         (fixed, f"{fixed} unexpectedly passed"),
         (levels["should"], should if report.strict else f"{should} (see --ship-strict)"),

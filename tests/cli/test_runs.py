@@ -279,3 +279,12 @@ def test_status_walks_the_backlog_once(ship, manifest_factory, monkeypatch):
         manifest_factory(done_through=1, task_id=f"T-{number}").forge(drop=["task_file"])
     monkeypatch.setattr(task_files, "heads", walks := Mock(wraps=task_files.heads))
     assert (ship("status").out.count("intact"), walks.call_count) == (3, 1)
+
+
+def test_install_writes_nothing_in_a_repo_that_git_refuses(ship, fake_repo):
+    subprocess.run(["git", "init", "-q"], cwd=fake_repo.root, check=True)
+    fake_repo.write(".git/config", "[broken")
+    before = snapshot(fake_repo.root)
+    ran = ship("install")
+    assert (ran.status, snapshot(fake_repo.root)) == (2, before)
+    assert "bad config" in ran.err
