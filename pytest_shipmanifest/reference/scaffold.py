@@ -23,14 +23,18 @@ def with_patterns(existing: bytes) -> bytes:
     return existing + (newline if unfinished else b"") + added
 
 
+def content_or_empty(root: str, path: str) -> bytes:
+    try:
+        return files.read_bytes(os.path.join(root, path))
+    except files.Missing:
+        return b""
+    except Unreadable as error:
+        raise Refused(error.at(path)) from None
+
+
 def ignore_file(root: str) -> bool:
     """Make git ignore manifests and their temporary files. True if that took a change."""
-    try:
-        existing = files.read_bytes(os.path.join(root, IGNORE_FILE))
-    except files.Missing:
-        existing = b""
-    except Unreadable as error:
-        raise Refused(error.at(IGNORE_FILE)) from None
+    existing = content_or_empty(root, IGNORE_FILE)
     if b"\0" in existing:
         raise Refused(f"{IGNORE_FILE}: git cannot read UTF-16; save the file as UTF-8")
     wanted = with_patterns(existing)

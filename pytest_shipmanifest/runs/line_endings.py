@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from pytest_shipmanifest.errors import Refused, Unreadable
+from pytest_shipmanifest.errors import Unreadable
 from pytest_shipmanifest.readers import files
 from pytest_shipmanifest.reference.contract import TASKS_FOLDER
 from pytest_shipmanifest.reference.resume import TaskFile
+from pytest_shipmanifest.reference.scaffold import content_or_empty
 from pytest_shipmanifest.writers.atomic import write_atomic
 
 ATTRIBUTES_FILE = f"{TASKS_FOLDER}/.gitattributes"
@@ -21,12 +22,7 @@ _RULE = b"* -text"
 
 def protect(root: str) -> bool:
     """Stop git from converting the tasks and reports. True if that took a change."""
-    try:
-        existing = files.read_bytes(os.path.join(root, ATTRIBUTES_FILE))
-    except files.Missing:
-        existing = b""
-    except Unreadable as error:
-        raise Refused(error.at(ATTRIBUTES_FILE)) from None
+    existing = content_or_empty(root, ATTRIBUTES_FILE)
     if is_missing := _RULE not in existing.splitlines():
         why = b"# A run hashes these files, so git must not convert their line endings.\n"
         write_atomic(root, ATTRIBUTES_FILE, why + _RULE + b"\n" + existing)  # later rules win
