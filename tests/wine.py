@@ -13,6 +13,8 @@ _NO_GIT = str(GitMissing())
 @pytest.fixture(autouse=True)
 def _skip_for_want_of_posix(monkeypatch):
     def run(*arguments, run=subprocess.run, **options):
+        if arguments and arguments[0][0] == "bash":
+            pytest.skip("it needs bash")
         done = run(*arguments, **options)
         if _NO_GIT in f"{done.stdout}{done.stderr}":
             pytest.skip("it needs git")

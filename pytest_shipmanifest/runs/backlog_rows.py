@@ -10,6 +10,7 @@ from pytest_shipmanifest.reference.contract import TASK_STATUSES
 _ROW = re.compile(r"[*_`]*\[([\w -]{2,})\][*_`]*\s+[*_`\[]*([\w.-]{1,255})")
 _NAME = re.compile(r"[*_`\[]*([\w.-]{1,255})")
 _STATUS_CELL = re.compile(rf"(?:^|\|)[ *`]*({'|'.join(TASK_STATUSES)})(?=[ *`]*(?:\||\s*$))")
+_ID_COLUMN = re.compile(r"(?i)\bid\b")
 _OF_OTHER_TASKS = re.compile(r"(?i)dep|need|block|requir|parent|after|relat|note")
 
 
@@ -34,19 +35,24 @@ def with_status(
 ) -> bytes:
     """The same bytes, but for the status in the task's rows, in a list or in a table."""
     (old, new), lines = change, data.splitlines(keepends=True)
-    rows = {n: name for n, name in _names(files.decode(data), ids) if _id_in(name, ids) == task_id}
-    exact = [number for number, name in rows.items() if name in (task_id, *task_file.split("/"))]
-    for number in exact or rows:
+    rows = []
+    for number, name in _names(files.decode(data), ids):
         line = lines[number - 1].decode()
-        found = _STATUS_CELL.search(line) or _ROW.search(line)
+        if _id_in(name, ids) == task_id and (
+            found := _STATUS_CELL.search(line) or _ROW.search(line)
+        ):
+            rows.append((number, name, found))
+    exact = [row for row in rows if row[1] in (task_id, *task_file.split("/"))]
+    for number, _, found in exact or rows:
         # `T-1-b` may be T-1 with a slug, or another task that has no file yet.
-        if found and (exact or found[1] == old):
+        if exact or found[1] == old:
+            line = found.string
             lines[number - 1] = (line[: found.start(1)] + new + line[found.end(1) :]).encode()
     return b"".join(lines)
 
 
 def _names(text: str, ids: Container[str]) -> Iterator[tuple[int, str]]:
-    """Each row's line, and the name of its task. In a table, that is the first cell with one."""
+    """Each row's line, and the name of its task. In a table, an ID column is tried first."""
     headings, last_row = [""], -1
     for block in markdown.blocks(text):
         if block.kind == "item" and (row := _ROW.match(block.text)):
@@ -55,9 +61,9 @@ def _names(text: str, ids: Container[str]) -> Iterator[tuple[int, str]]:
             headings, last_row = block.text.split(" | "), block.line + 1
         elif block.kind == "row":
             last_row = block.line
-            pairs = zip(headings, block.text.split(" | "), strict=False)
+            pairs = list(zip(headings, block.text.split(" | "), strict=False))
+            pairs.sort(key=lambda pair: not _ID_COLUMN.search(pair[0]))
             cells = [cell for heading, cell in pairs if not _OF_OTHER_TASKS.search(heading)]
-            cells.sort(key=lambda cell: " " in cell)  # a title may start with another task's id
             names = (name[1] for name in map(_NAME.match, cells) if name)
             yield from [(block.line, name) for name in names if _id_in(name, ids)][:1]
 

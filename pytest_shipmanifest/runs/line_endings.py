@@ -23,9 +23,9 @@ _RULE = b"* -text"
 def protect(root: str) -> bool:
     """Stop git from converting the tasks and reports. True if that took a change."""
     existing = content_or_empty(root, ATTRIBUTES_FILE)
-    if is_missing := _RULE not in existing.splitlines():
-        why = b"# A run hashes these files, so git must not convert their line endings.\n"
-        write_atomic(root, ATTRIBUTES_FILE, why + _RULE + b"\n" + existing)  # later rules win
+    if is_missing := existing.strip().splitlines()[-1:] != [_RULE]:  # the last rule wins
+        why = b"# A run hashes these files, so git must not convert their line endings."
+        write_atomic(root, ATTRIBUTES_FILE, b"\n".join([*existing.splitlines(), why, _RULE, b""]))
     return is_missing
 
 

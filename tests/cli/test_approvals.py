@@ -137,6 +137,8 @@ def test_reject_routes_back_and_resets_the_status_once(team):
         "| Id | Status | Needs |\n|-|-|-|\n| [API-1](x) | `{}` | |\n| API-1-2 | draft | API-1 |\n",
         "|Status|Needs|Ticket|\n|-|-|-|\n|draft|API-1|API-9|\n|{}||API-1|\n|draft||API-1-b|\n",
         "|Title|Id|Status|\n|-|-|-|\n|API-1 again|API-1-2|reviewing|\n|Tokens|API-1|{}|\n",
+        "|Task|Follows|Status|\n|-|-|-|\n|API-1-2 Keys|API-1|reviewing|\n|API-1 Tokens||{}|\n",
+        "- [{}] API-1-old-slug - Tokens\n\n|Id|Owner|\n|-|-|\n|API-1|ann|\n",
         "- [{}] API-1 - Tokens\n- [reviewing] API-1-b - Not written yet\n",
         "```\n- [draft] API-1\n```\n\n|a|b|\n|-|-|\n|x|y|\n\nId | Status\n--|--\nAPI-1 | {}\n",
     ],

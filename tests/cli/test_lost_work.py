@@ -17,7 +17,7 @@ def test_install_keeps_other_attributes(command, tmp_path):
     (attributes := tmp_path / "docs/tasks/.gitattributes").parent.mkdir(parents=True)
     attributes.write_text("*.png binary")
     command(tmp_path, "install"), command(tmp_path, "install")
-    assert attributes.read_text().splitlines()[1:] == ["* -text", "*.png binary"]
+    assert attributes.read_text().splitlines()[::2] == ["*.png binary", "* -text"]
 
 
 @pytest.mark.parametrize("path", [SPEC, f"docs/tasks/.workflow/{TASK}/2.md"])

@@ -412,6 +412,7 @@ def test_a_policy_may_approve_within_its_limits(project, field, value):
         ({"failed": []}, {"failed": ["V1"]}),
         ({"failed": []}, {"failed": [{"id": "V1"}]}),
         ({"failed": 0}, {"failed": 1}),
+        ({"failed": {"unit": {"status": "none"}}}, {"failed": {"unit": 2}}),
     ],
 )
 def test_a_finished_task_has_no_failed_validation(project, version, good, bad):

@@ -59,7 +59,8 @@ def _failures(value: object, path: FieldPath) -> Iterator[Fault]:
 
 def _is_failure(value: object, path: FieldPath) -> bool:
     """ADR 0025 gives results no format, so the usual ways to write a failure all count."""
-    if "failed" in path:  # a flag, a count or a list of what failed
+    is_listed = any(key == "failed" and isinstance(index, int) for key, index in pairwise(path))
+    if is_listed or "failed" in path[-2:]:  # a list of what failed, a flag or a count
         return bool(value)
     if value is False:
         return path[-1] in ("passed", "ok", "success") or "results" in path[-2:]
