@@ -36,7 +36,7 @@ def next_step(ship):
 
 
 def edit(task, old, new):
-    task.path.write_text(task.path.read_text().replace(old, new))
+    task.path.write_bytes(task.path.read_bytes().replace(old.encode(), new.encode()))
 
 
 def append(path, text="- [x] more\n"):

@@ -22,7 +22,7 @@ def of_file(path: str, data: bytes) -> str:
 
 def links_in(data: bytes) -> list[str]:
     """The targets of a Markdown file's links."""
-    if any(sign in data for sign in (b"](", b"]:", b"<")):  # parsing is slow
+    if any(sign in data.lower() for sign in (b"](", b"]:", b"href", b"src")):  # parsing is slow
         with suppress(Unreadable):
             return _of_markdown(data)[1]
     return []
