@@ -155,7 +155,7 @@ def test_repeating_a_record_loses_no_later_step(ship, manifest_factory):
         (["record", TASK, 0, "done"], "no step 0"),
         (["record", TASK, 32, "done"], "no step 32"),
         (["record", TASK, "x", "done"], "invalid int"),
-        (["record", TASK, 3, "skipped"], "the nefailed, skipped-conditional"),
+        (["record", TASK, 3, "skipped"], "use one of pending, done, failed, skipped-conditional"),
         (["record", TASK, 3, "done", "--artefact", "missing.md"], "does not exist"),
         (["record", TASK, 3, "done", "--artefact", ""], "a folder"),
         (["record", TASK, 3, "done", "--artefact", "pipe"], "a pipe"),
